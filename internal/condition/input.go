@@ -1,0 +1,117 @@
+package condition
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The names that an expression can use.
+const (
+	Status  = "status"
+	Headers = "headers"
+	Body    = "body"
+	JSON    = "json"
+	Form    = "form"
+	Query   = "query"
+	Labels  = "labels"
+	Latency = "latency_ms"
+)
+
+var names = []string{Status, Headers, Body, JSON, Form, Query, Labels, Latency}
+
+// Input is the request or response that expressions are evaluated against. Its
+// body is parsed once, and only if an expression reads it. It is not safe for
+// concurrent use.
+type Input struct {
+	Status  int
+	Header  http.Header
+	Body    []byte
+	Form    url.Values
+	Query   url.Values
+	Labels  map[string]string
+	Latency time.Duration
+
+	json any
+}
+
+// scope is an [Input] as expr sees it.
+type scope struct {
+	Status  int               `expr:"status"`
+	Headers map[string]string `expr:"headers"`
+	Body    string            `expr:"body"`
+	JSON    any               `expr:"json"`
+	Form    map[string]string `expr:"form"`
+	Query   map[string]string `expr:"query"`
+	Labels  map[string]string `expr:"labels"`
+	Latency int               `expr:"latency_ms"`
+}
+
+func (in *Input) scope(used []string) scope {
+	s := scope{Status: in.Status, Labels: in.Labels, Latency: int(in.Latency.Milliseconds())}
+	for _, name := range used {
+		switch name {
+		case Headers:
+			s.Headers = make(map[string]string, len(in.Header))
+			for name, values := range in.Header {
+				s.Headers[strings.ToLower(name)] = strings.Join(values, ", ")
+			}
+		case Body:
+			s.Body = string(in.Body)
+		case JSON:
+			if in.json == nil {
+				in.json = parseJSON(in.Body)
+			}
+			s.JSON = in.json
+		case Form:
+			s.Form = firstValues(in.Form)
+		case Query:
+			s.Query = firstValues(in.Query)
+		}
+	}
+	return s
+}
+
+func firstValues(values url.Values) map[string]string {
+	first := make(map[string]string, len(values))
+	for name := range values {
+		first[name] = values.Get(name)
+	}
+	return first
+}
+
+// parseJSON gives an empty object for a body that is not JSON.
+func parseJSON(body []byte) any {
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(body, []byte("\uFEFF"))))
+	decoder.UseNumber()
+	var value any
+	if decoder.Decode(&value) != nil || value == nil {
+		return map[string]any{}
+	}
+	return exactNumbers(value)
+}
+
+// exactNumbers makes whole numbers ints, since a float would round a long id.
+func exactNumbers(value any) any {
+	switch value := value.(type) {
+	case json.Number:
+		if n, err := strconv.Atoi(value.String()); err == nil {
+			return n
+		}
+		n, _ := value.Float64() // Out of range is an infinity, which compares as it should.
+		return n
+	case []any:
+		for i, item := range value {
+			value[i] = exactNumbers(item)
+		}
+	case map[string]any:
+		for key, item := range value {
+			value[key] = exactNumbers(item)
+		}
+	}
+	return value
+}

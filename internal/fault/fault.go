@@ -1,0 +1,72 @@
+// Package fault holds the errors that are the caller's to mend, in words that
+// can be shown to them. Any other error is the service's own trouble. The
+// package is the service's own.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+)
+
+// Kind says what sort of mistake it is. The web package maps each to a status.
+type Kind string
+
+// The kinds of fault.
+const (
+	Invalid         Kind = "invalid"         // The request is malformed.
+	Unauthenticated Kind = "unauthenticated" // It has no credentials, or wrong ones.
+	Forbidden       Kind = "forbidden"       // The caller may not do this.
+	NotFound        Kind = "not_found"       // There is no such thing, as far as the caller may know.
+	Conflict        Kind = "conflict"        // The thing is not in a state that allows it.
+	Mismatch        Kind = "mismatch"        // The key was used before, for other content.
+	TooLarge        Kind = "too_large"       // It is over a size limit.
+	TooMany         Kind = "too_many"        // It may work later.
+)
+
+// Error is a fault of the caller's.
+type Error struct {
+	Kind Kind
+	// Field names the part of the request at fault, where there is one.
+	Field string
+	// Message is one or more whole sentences.
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// New describes a fault of the request as a whole.
+func New(kind Kind, format string, args ...any) *Error {
+	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
+}
+
+// Field describes an invalid field. The message continues the sentence that the
+// field's name begins: Field("key", "is required").
+func Field(field, format string, args ...any) *Error {
+	return &Error{Kind: Invalid, Field: field, Message: fmt.Sprintf("%q %s.", field, fmt.Sprintf(format, args...))}
+}
+
+// Is reports whether err is a fault of the given kind.
+func Is(err error, kind Kind) bool {
+	found, ok := errors.AsType[*Error](err)
+	return ok && found.Kind == kind
+}
+
+// Length checks that a field has at most limit bytes.
+func Length(field, value string, limit int) error {
+	if len(value) > limit {
+		return Field(field, "has %d bytes; the limit is %d", len(value), limit)
+	}
+	return nil
+}
+
+// Link checks that a field is empty or an address that is safe to link to.
+func Link(field, value string) error {
+	if value == "" {
+		return nil
+	}
+	if u, err := url.Parse(value); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return Field(field, "must be an http or https address")
+	}
+	return Length(field, value, 2000)
+}

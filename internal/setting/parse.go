@@ -1,0 +1,75 @@
+package setting
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// parse gives the root of the one YAML document in data, or nil if there is none.
+func parse(data []byte) (*yaml.Node, *Problem) {
+	var root *yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil:
+			return nil, syntaxProblem(data, err)
+		case len(document.Content) == 0 || isNull(document.Content[0]):
+		case root != nil:
+			return nil, &Problem{Line: document.Line, Message: "a second YAML document starts here; put everything in one"}
+		default:
+			root = document.Content[0]
+		}
+	}
+}
+
+// needsQuotes matches the lines that YAML most often reads otherwise than they were meant.
+var needsQuotes = regexp.MustCompile(`[{\[][^"']*\$\{|[:-]\s+[*!&%@]|:\s+[^"'{\[].*:\s`)
+
+func syntaxProblem(data []byte, err error) *Problem {
+	failure, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return &Problem{Message: err.Error()}
+	}
+	problem := &Problem{Line: failure.Mark.Line, Message: "is not valid YAML: " + failure.Message}
+	lines := strings.Split(string(data), "\n")
+	if problem.Line < 1 || problem.Line > len(lines) {
+		return problem
+	}
+	switch line := lines[problem.Line-1]; {
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+		problem.Message += "; indent with spaces, not tabs"
+	case needsQuotes.MatchString(line):
+		problem.Message += `; put the value in quotes, as in {token: "${NAME}"} or cron: "*/5 * * * *"`
+	}
+	return problem
+}
+
+func isNull(node *yaml.Node) bool {
+	return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null"
+}
+
+var variable = regexp.MustCompile(`\$\{([A-Za-z_][A-Za-z0-9_]*)\}`)
+
+// expand fills in each ${NAME}, and also returns the values that it filled in.
+func expand(text string, env func(string) (string, bool), at Check) (expanded string, values []string, ok bool) {
+	ok = true
+	expanded = variable.ReplaceAllStringFunc(text, func(reference string) string {
+		name := reference[2 : len(reference)-1]
+		value, set := env(name)
+		if !set {
+			at.Failf("the environment variable %s is not set", name)
+			ok = false
+		}
+		values = append(values, value)
+		return value
+	})
+	return expanded, values, ok
+}

@@ -1,0 +1,107 @@
+package setting
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/hex"
+	"errors"
+	"net/url"
+	"strings"
+)
+
+// Hidden stands where a secret would.
+const Hidden = "[secret]"
+
+// Secret is text that must not be shown. It prints and marshals as [Hidden].
+type Secret struct {
+	value  string
+	filled []string // the parts of value that came from the environment
+}
+
+// NewSecret wraps a value that does not come from a file.
+func NewSecret(value string) Secret { return Secret{value: value} }
+
+// UnmarshalText implements [encoding.TextUnmarshaler]. It drops the line break
+// that ends a value which was read from a file into the environment.
+func (s *Secret) UnmarshalText(text []byte) error {
+	s.value = strings.TrimRight(string(text), "\r\n")
+	return nil
+}
+
+// Reveal is the secret itself, for the wire and for nothing else.
+func (s Secret) Reveal() string { return s.value }
+
+// IsZero reports whether there is no secret.
+func (s Secret) IsZero() bool { return s.value == "" }
+
+// Matches reports, in constant time, whether there is a secret and guess is it.
+func (s Secret) Matches(guess string) bool {
+	want, got := sha256.Sum256([]byte(s.value)), sha256.Sum256([]byte(guess))
+	return subtle.ConstantTimeCompare(want[:], got[:]) == 1 && !s.IsZero()
+}
+
+func (s Secret) String() string { return Hidden }
+
+// GoString keeps the secret out of %#v.
+func (s Secret) GoString() string { return Hidden }
+
+// MarshalText keeps the secret out of JSON and logs.
+func (s Secret) MarshalText() ([]byte, error) { return []byte(Hidden), nil }
+
+func (s *Secret) hide(values []string) { s.filled = values }
+
+// URL is an http or https address. Its user, path and query may hold secrets,
+// so it prints as its scheme and host alone.
+type URL struct{ Secret }
+
+// ParseURL checks a URL that does not come from a file.
+func ParseURL(text string) (URL, error) {
+	var u URL
+	err := u.UnmarshalText([]byte(text))
+	return u, err
+}
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (u *URL) UnmarshalText(text []byte) error {
+	raw := strings.TrimSpace(string(text))
+	if parsed, err := url.Parse(raw); err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return errors.New("must be a whole http or https address, as in https://example.com/path")
+	}
+	u.value = raw
+	return nil
+}
+
+// Parsed is a new copy of the whole address, secrets included.
+func (u URL) Parsed() *url.URL {
+	parsed, _ := url.Parse(u.value) // It was checked when it was read.
+	return parsed
+}
+
+// Fill is the whole address with each {name} replaced by its value, escaped so
+// that it stays one path segment or one query value.
+func (u URL) Fill(values map[string]string) string {
+	var pairs []string
+	for name, value := range values {
+		escaped := strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+		if strings.Trim(escaped, ".") == "" {
+			escaped = strings.ReplaceAll(escaped, ".", "%2E")
+		}
+		pairs = append(pairs, "{"+name+"}", escaped)
+	}
+	return strings.NewReplacer(pairs...).Replace(u.value)
+}
+
+func (u URL) String() string {
+	if u.IsZero() {
+		return ""
+	}
+	parsed := u.Parsed()
+	return parsed.Scheme + "://" + parsed.Host
+}
+
+// Fingerprint is a digest that tells when any of the values has changed. At 40
+// bits it is too short to confirm a guess at a secret of any strength.
+func Fingerprint(values ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(values, "\x00")))
+	return hex.EncodeToString(sum[:5])
+}
