@@ -1,0 +1,76 @@
+// Package audit keeps the append-only trail of refusals and decisions, in which
+// each row's hash covers the row before. It is the service's own.
+//
+// The trail is never pruned, so no payload, recipient or secret belongs in it.
+package audit
+
+import (
+	"time"
+
+	"github.com/needsyou/needsyou/internal/fault"
+	"github.com/needsyou/needsyou/internal/store"
+	"github.com/needsyou/needsyou/internal/words"
+)
+
+// Topic is notified when the trail has grown.
+const Topic = "audit"
+
+// System is the actor of what the service does by itself.
+const System = "needsyou"
+
+// maxValue bounds each text of a row.
+const maxValue = 4000
+
+// Detail is what a row says beyond who did what to which thing. Empty values are left out.
+type Detail map[string]string
+
+// Row is one line of the trail.
+type Row struct {
+	Seq   int64     `json:"seq"`
+	At    time.Time `json:"at"`
+	Actor string    `json:"actor"`
+	// Action is "noun.verb", such as "send.decided".
+	Action string `json:"action"`
+	// Subject is "kind:id", such as "probe:payments-api".
+	Subject string `json:"subject"`
+	Detail  Detail `json:"detail"`
+	Hash    string `json:"hash"`
+}
+
+// Append adds a row as the last step of the transaction, so that the row and
+// what it records commit together or not at all.
+func Append(tx *store.Tx, actor, action, subject string, detail Detail) {
+	row := Row{At: tx.Now(), Actor: stored(actor), Action: action, Subject: stored(subject), Detail: Detail{}}
+	for name, value := range detail {
+		if value != "" {
+			row.Detail[name] = stored(value)
+		}
+	}
+	tx.Notify(Topic)
+	tx.Last(func() error {
+		if err := tx.Lock("audit"); err != nil {
+			return err
+		}
+		head, err := Head(tx)
+		if err != nil {
+			return err
+		}
+		row.Seq = head.Seq + 1
+		return tx.Exec(`INSERT INTO audit (seq, at, actor, action, subject, detail, hash) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+			row.Seq, row.At, row.Actor, row.Action, row.Subject, store.JSON{V: row.Detail}, row.hashAfter(head.Hash))
+	})
+}
+
+// Refuse records that a request was denied, conflicting or stale. The
+// transaction commits, and its Write returns the refusal.
+func Refuse(tx *store.Tx, actor, subject string, refusal *fault.Error, detail Detail) error {
+	with := Detail{"reason": refusal.Message}
+	for name, value := range detail {
+		with[name] = value
+	}
+	Append(tx, actor, "request.refused", subject, with)
+	return tx.Refuse(refusal)
+}
+
+// stored is the text that will be read back, which is the one to hash.
+func stored(text string) string { return words.Cut(store.Text(text), maxValue) }

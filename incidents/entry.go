@@ -1,0 +1,127 @@
+// Package incidents keeps the inbox: one open entry for each thing that needs a
+// person, and the pauses that people set. It is the service's own.
+//
+// The package that knows a cause raises and drains its entry, in the transaction
+// that learns of it.
+package incidents
+
+import (
+	"time"
+
+	"github.com/needsyou/needsyou/internal/setting"
+	"github.com/needsyou/needsyou/internal/store"
+)
+
+// Topic is notified when any entry has changed.
+const Topic = "entries"
+
+// Kind is what sort of thing an entry is about.
+type Kind string
+
+// The kinds of entry.
+const (
+	KindProbe         Kind = "probe"
+	KindUncertainSend Kind = "uncertain_send"
+	KindStalledSend   Kind = "stalled_send"
+	KindDestination   Kind = "destination"
+	KindExternal      Kind = "external"
+	KindSystem        Kind = "system"
+)
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (k *Kind) UnmarshalText(text []byte) (err error) {
+	*k, err = setting.OneOf(string(text), KindProbe, KindUncertainSend, KindStalledSend, KindDestination, KindExternal, KindSystem)
+	return err
+}
+
+// Severity is how much an entry matters.
+type Severity string
+
+// The severities, which sort worst first.
+const (
+	Critical Severity = "critical"
+	Warning  Severity = "warning"
+)
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (s *Severity) UnmarshalText(text []byte) (err error) {
+	*s, err = setting.OneOf(string(text), Critical, Warning)
+	return err
+}
+
+// State says whether an entry is open, and if not, how it closed.
+type State string
+
+// The states of an entry.
+const (
+	Open     State = "open"
+	Drained  State = "drained"  // Its cause cleared.
+	Resolved State = "resolved" // A person dealt with it.
+)
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (s *State) UnmarshalText(text []byte) (err error) {
+	*s, err = setting.OneOf(string(text), Open, Drained, Resolved)
+	return err
+}
+
+// Report is what the owner of a cause says about it.
+type Report struct {
+	// Cause is the key under which there is at most one open entry, such as "probe:api".
+	Cause string `json:"-"`
+	Kind  Kind   `json:"kind"`
+	// Source is the id of the probe or destination, or the name of the outside system.
+	Source   string   `json:"source"`
+	Severity Severity `json:"severity"`
+	Title    string   `json:"title"`
+	// Detail says what happened, Doing what the service is doing about it, and
+	// Advice what a person can do. Each is whole sentences.
+	Detail  string `json:"detail"`
+	Doing   string `json:"doing,omitzero"`
+	Advice  string `json:"advice,omitzero"`
+	Runbook string `json:"runbook,omitzero"`
+	Link    string `json:"link,omitzero"`
+	// Dismissible marks a cause that cannot clear, so that a person must close its entry.
+	Dismissible bool `json:"dismissible"`
+	// Count is how many things the entry stands for, where it stands for several.
+	Count  int      `json:"count,omitzero"`
+	SendID store.ID `json:"send_id,omitzero"`
+	// CausedBy folds the entry under another. It unfolds when that one closes.
+	CausedBy store.ID `json:"caused_by,omitzero"`
+	// QuietUntil keeps the entry out of alerts while it may yet turn out to be caused by another.
+	QuietUntil time.Time `json:"-"`
+	// StaleAt is when the entry drains unless it is reported again.
+	StaleAt time.Time `json:"stale_at,omitzero"`
+}
+
+// Entry is one thing that needs, or needed, a person.
+type Entry struct {
+	ID store.ID `json:"id"`
+	Report
+	State State `json:"state"`
+	// OpenedAt is when it last opened, and Recurrences how often it has reopened.
+	OpenedAt     time.Time `json:"opened_at"`
+	Recurrences  int       `json:"recurrences"`
+	TakenBy      string    `json:"taken_by,omitzero"`
+	TakenAt      time.Time `json:"taken_at,omitzero"`
+	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
+	ClosedAt     time.Time `json:"closed_at,omitzero"`
+	ClosedBy     string    `json:"closed_by,omitzero"`
+}
+
+// Snoozed reports whether a person has put the entry aside until after now.
+func (e Entry) Snoozed(now time.Time) bool { return e.SnoozedUntil.After(now) }
+
+// subject is the entry's name in the audit trail.
+func (e Entry) subject() string { return "entry:" + e.ID.String() }
+
+const selectEntries = `SELECT id, cause, kind, source, severity, title, detail, doing, advice, runbook, link,
+	dismissible, tally, send_id, caused_by, quiet_until, stale_at,
+	state, opened_at, recurrences, taken_by, taken_at, snoozed_until, closed_at, closed_by FROM entries`
+
+func scanEntry(row store.Row) (e Entry, err error) {
+	err = row.Scan(&e.ID, &e.Cause, &e.Kind, &e.Source, &e.Severity, &e.Title, &e.Detail, &e.Doing, &e.Advice, &e.Runbook, &e.Link,
+		&e.Dismissible, &e.Count, &e.SendID, &e.CausedBy, &e.QuietUntil, &e.StaleAt,
+		&e.State, &e.OpenedAt, &e.Recurrences, &e.TakenBy, &e.TakenAt, &e.SnoozedUntil, &e.ClosedAt, &e.ClosedBy)
+	return e, err
+}

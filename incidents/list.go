@@ -1,0 +1,38 @@
+package incidents
+
+import (
+	"github.com/needsyou/needsyou/internal/fault"
+	"github.com/needsyou/needsyou/internal/store"
+)
+
+var errNoEntry = fault.New(fault.NotFound, "There is no such entry. Closed entries are removed after the retention period.")
+
+// Get gives one entry.
+func Get(q store.Querier, id store.ID) (Entry, error) {
+	entry, found, err := store.One(q, scanEntry, selectEntries+` WHERE id = $1`, id)
+	if err == nil && !found {
+		err = errNoEntry
+	}
+	return entry, err
+}
+
+// Filter picks entries. A zero field picks all.
+type Filter struct {
+	State    State
+	Kind     Kind
+	Source   string
+	Severity Severity
+}
+
+// List gives a page of entries, newest first, from before the given one if that is not zero.
+func List(q store.Querier, filter Filter, before store.ID, limit int) (store.Page[Entry], error) {
+	var c store.Clauses
+	c.AndIf("state = ?", filter.State)
+	c.AndIf("kind = ?", filter.Kind)
+	c.AndIf("source = ?", filter.Source)
+	c.AndIf("severity = ?", filter.Severity)
+	c.AndIf("id < ?", before)
+	query := selectEntries + c.Where() + ` ORDER BY id DESC LIMIT ` + c.Arg(limit+1)
+	entries, err := store.All(q, scanEntry, query, c.Args...)
+	return store.Paginate(entries, limit, func(e Entry) string { return e.ID.String() }), err
+}

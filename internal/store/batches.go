@@ -1,0 +1,27 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// PruneBatch is how many rows one transaction should remove, so that it holds up no other for long.
+const PruneBatch = 500
+
+// Batches runs step, each time in a transaction of its own, until it reports
+// that there is no more to do. It leaves room for other writers in between.
+func (db *DB) Batches(ctx context.Context, step func(tx *Tx) (more bool, err error)) error {
+	for more := true; more; {
+		began := time.Now()
+		if err := db.Write(ctx, func(tx *Tx) (err error) {
+			more, err = step(tx)
+			return err
+		}); err != nil {
+			return err
+		}
+		if more {
+			Sleep(ctx, time.Since(began)/4, nil)
+		}
+	}
+	return nil
+}

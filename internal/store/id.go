@@ -1,0 +1,58 @@
+package store
+
+import (
+	"errors"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// ID names a row. IDs sort by the time at which they were made, and are not
+// reused after a restore as a sequence's would be. Outside the database an ID
+// is 13 letters and digits. Zero is no ID.
+type ID int64
+
+// idRandomBits follow the milliseconds in an [ID].
+const idRandomBits = 21
+
+var lastID atomic.Int64
+
+// NewID makes an ID that is greater than any this process has made. Should two
+// replicas make the same one, the second insert fails and its change runs again.
+func (tx *Tx) NewID() ID {
+	for {
+		last := lastID.Load()
+		next := max(last+1, int64(FirstID(tx.now))+rand.Int64N(1<<(idRandomBits-1)))
+		if lastID.CompareAndSwap(last, next) {
+			return ID(next)
+		}
+	}
+}
+
+// FirstID is the least ID that can have been made at t.
+func FirstID(t time.Time) ID { return ID(max(t.UnixMilli(), 0) << idRandomBits) }
+
+// Time is when the ID was made.
+func (id ID) Time() time.Time { return time.UnixMilli(int64(id) >> idRandomBits).UTC() }
+
+// ParseID reads what [ID.String] writes, in either letter case.
+func ParseID(text string) (ID, error) {
+	n, err := strconv.ParseInt(strings.TrimSpace(text), 32, 64)
+	if err != nil || n <= 0 {
+		return 0, errors.New("is not an id")
+	}
+	return ID(n), nil
+}
+
+func (id ID) String() string { return strconv.FormatInt(int64(id), 32) }
+
+// MarshalText implements [encoding.TextMarshaler].
+func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (id *ID) UnmarshalText(text []byte) (err error) {
+	*id, err = ParseID(string(text))
+	return err
+}

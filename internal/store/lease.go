@@ -1,0 +1,59 @@
+package store
+
+import (
+	"context"
+	"errors"
+)
+
+// ErrLeaseLost means that another replica has taken the lease over.
+var ErrLeaseLost = errors.New("the lease has passed to another replica")
+
+// Lease is one term as the owner of a named job.
+type Lease struct {
+	name  string
+	epoch int64
+}
+
+// Own runs work whenever this process holds the named lease, and returns when
+// ctx has ended and work has returned. Work's context ends when the lease is
+// lost or should be handed on; it is handed on only after work has returned.
+//
+// Work must [Tx.Fence] each transaction that relies on being the only owner.
+func (db *DB) Own(ctx context.Context, name string, work func(ctx context.Context, lease Lease)) {
+	if db.leases == nil {
+		work(ctx, Lease{name: name})
+		return
+	}
+	bid := db.leases.enter(ctx, name)
+	defer db.leases.withdraw(bid)
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case term := <-bid.granted:
+			work(term.ctx, term.lease)
+			db.leases.finish(bid)
+		}
+	}
+}
+
+// Fence fails with [ErrLeaseLost] unless the lease is still held, and keeps it
+// held until the transaction ends. It comes first in a transaction.
+func (tx *Tx) Fence(lease Lease) error {
+	if !tx.shared {
+		return nil
+	}
+	held, err := Value[bool](tx, `SELECT TRUE FROM leases WHERE name = $1 AND epoch = $2 FOR SHARE`, lease.name, lease.epoch)
+	if err == nil && !held {
+		return ErrLeaseLost
+	}
+	return err
+}
+
+// Owned reports whether any live replica wants the named lease. On SQLite,
+// where no other process can, it is false.
+func Owned(q Querier, name string) (bool, error) {
+	replicas, err := liveReplicas(q)
+	_, wanted := assign(replicas)[name]
+	return wanted, err
+}

@@ -1,0 +1,133 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"math/rand/v2"
+	"strings"
+	"time"
+)
+
+// statements is a connection with an open transaction.
+type statements interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// Tx is one run of a change. After a statement has failed, all others fail with
+// its error: SQLite may have rolled back, and would commit the next on its own.
+type Tx struct {
+	ctx    context.Context
+	db     *DB
+	conn   statements
+	shared bool // Other transactions run at the same time.
+	now    time.Time
+
+	err     error
+	wrote   bool
+	last    []func() error
+	after   []func()
+	topics  []string
+	refusal error
+}
+
+// run applies the change, and then what it left for last.
+func (tx *Tx) run(change func(*Tx) error) error {
+	tx.now = tx.db.Now()
+	err := change(tx)
+	for i := 0; err == nil && i < len(tx.last); i++ {
+		err = tx.last[i]()
+	}
+	if tx.err != nil {
+		return tx.err
+	}
+	return err
+}
+
+// Now is the one time at which the whole transaction happens.
+func (tx *Tx) Now() time.Time { return tx.now }
+
+// Exec runs a statement.
+func (tx *Tx) Exec(query string, args ...any) error {
+	_, err := tx.Affected(query, args...)
+	return err
+}
+
+// Affected runs a statement and counts the rows that it changed.
+func (tx *Tx) Affected(query string, args ...any) (int, error) {
+	if tx.err != nil {
+		return 0, tx.err
+	}
+	tx.wrote = true
+	result, err := tx.conn.ExecContext(tx.ctx, query, bind(args)...)
+	if err != nil {
+		return 0, tx.fail(err)
+	}
+	n, err := result.RowsAffected()
+	return int(n), tx.fail(err)
+}
+
+// Each implements [Querier]. The row function must not run statements.
+func (tx *Tx) Each(row func(Row) error, query string, args ...any) error {
+	if tx.err != nil {
+		return tx.err
+	}
+	tx.wrote = tx.wrote || !strings.HasPrefix(query, "SELECT")
+	rows, err := tx.conn.QueryContext(tx.ctx, query, bind(args)...)
+	if err != nil {
+		return tx.fail(err)
+	}
+	rowErr, err := walk(rows, row)
+	if err != nil {
+		return tx.fail(err)
+	}
+	return rowErr
+}
+
+func (tx *Tx) fail(err error) error {
+	tx.err = tx.db.classify(err)
+	return tx.err
+}
+
+// Lock holds a named lock until the transaction ends. Take locks in one order:
+// lease, destination or probe, send, entry, audit.
+func (tx *Tx) Lock(name string) error {
+	if !tx.shared {
+		return nil
+	}
+	return tx.Exec(`SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, name)
+}
+
+// ForUpdate is the clause that makes a SELECT lock its rows.
+func (tx *Tx) ForUpdate() string {
+	if !tx.shared {
+		return ""
+	}
+	return " FOR UPDATE"
+}
+
+// Lane picks one of several rows over which a busy counter can be spread, so
+// that concurrent transactions do not queue for it.
+func (tx *Tx) Lane() int {
+	if !tx.shared {
+		return 0
+	}
+	return rand.IntN(16)
+}
+
+// Last runs step when the change has returned, before the commit.
+func (tx *Tx) Last(step func() error) { tx.last = append(tx.last, step) }
+
+// AfterCommit runs effect once, and only if the transaction commits.
+func (tx *Tx) AfterCommit(effect func()) { tx.after = append(tx.after, effect) }
+
+// Notify wakes the topics' subscribers, on every replica, after the commit.
+func (tx *Tx) Notify(topics ...string) { tx.topics = append(tx.topics, topics...) }
+
+// Refuse makes [DB.Write] commit and then return err. Returning err itself would
+// roll back the audit row that records the refusal. It returns nil, for the
+// change to return.
+func (tx *Tx) Refuse(err error) error {
+	tx.refusal = err
+	return nil
+}

@@ -1,0 +1,125 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+)
+
+// maxBatch bounds how long the first change of a batch waits for the others.
+const maxBatch = 256
+
+// writer is SQLite's one writing connection. It commits all the changes that are
+// waiting in one transaction, so that they share one wait for the disk.
+type writer struct {
+	db      *DB
+	pool    *sql.DB
+	conn    *sql.Conn
+	sql     *prepared
+	queue   chan *job
+	stopped chan struct{}
+}
+
+type job struct {
+	ctx    context.Context
+	change func(*Tx) error
+	tx     *Tx
+	err    error
+	done   chan struct{}
+}
+
+func startWriter(ctx context.Context, db *DB, pool *sql.DB) (*writer, error) {
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w := &writer{db: db, pool: pool, conn: conn, sql: newPrepared(conn), queue: make(chan *job, maxBatch), stopped: make(chan struct{})}
+	go w.run()
+	return w, nil
+}
+
+func (w *writer) submit(ctx context.Context, change func(*Tx) error) (*Tx, error) {
+	j := &job{ctx: ctx, change: change, done: make(chan struct{})}
+	select {
+	case w.queue <- j:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	<-j.done
+	return j.tx, j.err
+}
+
+func (w *writer) run() {
+	defer close(w.stopped)
+	for first := range w.queue {
+		batch := []*job{first}
+		for len(batch) > 0 {
+			batch = w.commit(batch)
+		}
+	}
+}
+
+// commit runs the batch, and whatever joins it meanwhile. A change that fails
+// after writing takes the transaction with it; the others are returned, to run
+// again. Failures are rare, so that is cheaper than a savepoint for each.
+func (w *writer) commit(batch []*job) (again []*job) {
+	if err := w.exec("BEGIN IMMEDIATE"); err != nil {
+		finish(batch, err)
+		return nil
+	}
+	for i := 0; i < len(batch); i++ {
+		j := batch[i]
+		j.tx = &Tx{ctx: context.Background(), db: w.db, conn: w.sql}
+		if j.err = j.apply(); j.err != nil && (j.tx.wrote || j.tx.err != nil) {
+			_ = w.exec("ROLLBACK") // It fails when SQLite has already rolled back.
+			close(j.done)
+			return slices.Delete(batch, i, i+1)
+		}
+		if len(batch) < maxBatch && len(w.queue) > 0 {
+			batch = append(batch, <-w.queue)
+		}
+	}
+	err := w.exec("COMMIT")
+	if err != nil {
+		_ = w.exec("ROLLBACK")
+	}
+	finish(batch, err)
+	return nil
+}
+
+// apply keeps one change's panic from ending the writer for all.
+func (j *job) apply() (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+		}
+	}()
+	if err := j.ctx.Err(); err != nil {
+		return err
+	}
+	return j.tx.run(j.change)
+}
+
+func finish(batch []*job, err error) {
+	for _, j := range batch {
+		if err != nil {
+			j.err = err
+		}
+		close(j.done)
+	}
+}
+
+func (w *writer) exec(statement string) error {
+	_, err := w.sql.ExecContext(context.Background(), statement)
+	return w.db.classify(err)
+}
+
+func (w *writer) close() error {
+	close(w.queue)
+	<-w.stopped
+	w.sql.close()
+	return errors.Join(w.conn.Close(), w.pool.Close())
+}
