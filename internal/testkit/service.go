@@ -1,0 +1,169 @@
+package testkit
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Service is a "needsyou serve" process. Its embedded client has no credentials.
+type Service struct {
+	Client
+	// Address stays the same across restarts.
+	Address  string
+	Database string
+	// Config is the path of its configuration file.
+	Config string
+	// Env and Args are added at each start. Wrapper goes before the command.
+	Env, Args, Wrapper []string
+
+	log     syncBuffer
+	process *exec.Cmd
+	exited  chan struct{}
+}
+
+// Serve starts the service with a configuration, and variables such as "KEY=value".
+func Serve(t testing.TB, database, config string, env ...string) *Service {
+	t.Helper()
+	s := NewService(t, database, config)
+	s.Env = env
+	s.Start()
+	return s
+}
+
+// NewService prepares a service without starting it. It is killed when the test
+// ends, and the test fails if it has logged a panic, a data race or a failed task.
+func NewService(t testing.TB, database, config string) *Service {
+	t.Helper()
+	s := &Service{Address: FreeAddress(t), Database: database, Config: WriteFile(t, "needsyou.yaml", config)}
+	s.Client = NewClient(t, "http://"+s.Address)
+	t.Cleanup(func() {
+		s.Kill()
+		log := s.Log()
+		for _, bad := range []string{"DATA RACE", "panic", "background task failed"} {
+			if strings.Contains(log, bad) {
+				t.Errorf("the service logged %q", bad)
+			}
+		}
+		if t.Failed() {
+			t.Logf("the end of the service's log:\n%s", log[max(len(log)-8000, 0):])
+		}
+	})
+	return s
+}
+
+// Start starts the process and waits until it listens.
+func (s *Service) Start() {
+	s.t.Helper()
+	s.Launch()()
+}
+
+// Launch starts the process, and returns the function that waits until it listens.
+func (s *Service) Launch() (await func()) {
+	s.t.Helper()
+	starts := s.logged("listening")
+	command := append(append([]string{}, s.Wrapper...), Binary(s.t), "serve", "--config", s.Config, "--listen", s.Address, "--database", s.Database)
+	process, exited := Command(command[0], append(command[1:], s.Args...)...), make(chan struct{})
+	process.Dir, process.Env = filepath.Dir(s.Config), append(os.Environ(), s.Env...)
+	process.Stdout, process.Stderr = &s.log, &s.log
+	require.NoError(s.t, process.Start())
+	s.process, s.exited = process, exited
+	go func() {
+		_ = process.Wait() // Stop reads the exit code.
+		close(exited)
+	}()
+	return func() {
+		s.t.Helper()
+		Await(s.t, "the service to listen", func() bool {
+			select {
+			case <-exited:
+				s.t.Fatal("the service exited")
+			default:
+			}
+			return s.logged("listening") > starts
+		})
+	}
+}
+
+// PID is the process's id.
+func (s *Service) PID() int { return s.process.Process.Pid }
+
+// Signal sends the process a signal.
+func (s *Service) Signal(signal syscall.Signal) {
+	s.t.Helper()
+	require.NoError(s.t, s.process.Process.Signal(signal))
+}
+
+// Kill is "kill -9".
+func (s *Service) Kill() {
+	if s.process != nil {
+		_ = s.process.Process.Kill() // It may have exited already.
+		<-s.exited
+		s.http.CloseIdleConnections()
+	}
+}
+
+// Stop sends SIGTERM, and waits for a clean exit.
+func (s *Service) Stop() {
+	s.t.Helper()
+	s.Signal(syscall.SIGTERM)
+	s.AwaitExit()
+}
+
+// AwaitExit waits for a clean exit.
+func (s *Service) AwaitExit() {
+	s.t.Helper()
+	Await(s.t, "the service to exit", func() bool {
+		select {
+		case <-s.exited:
+			return true
+		default:
+			return false
+		}
+	})
+	s.http.CloseIdleConnections()
+	require.Zero(s.t, s.process.ProcessState.ExitCode())
+}
+
+// WriteConfig replaces the configuration file.
+func (s *Service) WriteConfig(config string) {
+	s.t.Helper()
+	require.NoError(s.t, os.WriteFile(s.Config, []byte(config), 0o600))
+}
+
+// Reload replaces the configuration, sends SIGHUP, and waits until the service has taken or refused it.
+func (s *Service) Reload(config string) {
+	s.t.Helper()
+	reloads := func() int { return s.logged("configuration reloaded") + s.logged("configuration not reloaded") }
+	before := reloads()
+	s.WriteConfig(config)
+	s.Signal(syscall.SIGHUP)
+	Await(s.t, "the reload", func() bool { return reloads() > before })
+}
+
+// Log is all that the service has printed, across restarts.
+func (s *Service) Log() string {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	return s.log.text.String()
+}
+
+func (s *Service) logged(message string) int { return strings.Count(s.Log(), message) }
+
+type syncBuffer struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (b *syncBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(p)
+}
