@@ -1,0 +1,74 @@
+// Package web is the service's HTTP side: pages, the JSON API and inbound hooks.
+// A handler parses, authorises, calls one domain method and renders. The package
+// is the service's own.
+package web
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/needsyou/needsyou/incidents"
+	"github.com/needsyou/needsyou/internal/store"
+)
+
+// Server answers requests. Its fields do not change once it serves.
+type Server struct {
+	DB      *store.DB
+	Log     *slog.Logger
+	Inbox   *incidents.Inbox
+	Metrics http.Handler
+	// Ready says why the process should get no traffic, or gives nil.
+	Ready func() error
+	// PublicURL is where people reach the service. It may be nil.
+	PublicURL *url.URL
+	Version   string
+
+	// stopping is closed at shutdown, to end long waits and streams.
+	stopping chan struct{}
+}
+
+// shutdownGrace is how long the requests that are running get to finish.
+const shutdownGrace = 10 * time.Second
+
+// Serve answers until ctx ends, and then lets the running requests finish.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	s.stopping = make(chan struct{})
+	// There is no WriteTimeout, which would end live pages and ?wait=. ReadTimeout
+	// does not: it covers only a body that no handler reads, and paceBodies the rest.
+	server := &http.Server{
+		Handler:           s.Handler(),
+		ReadHeaderTimeout: readPatience,
+		ReadTimeout:       readPatience,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	close(s.stopping)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+	defer cancel()
+	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}
+
+// base is the path before every route but /healthz and /readyz: "" or such as "/needsyou".
+func (s *Server) base() string {
+	if s.PublicURL == nil {
+		return ""
+	}
+	return strings.TrimRight(s.PublicURL.Path, "/")
+}
