@@ -1,0 +1,125 @@
+package transport
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/needsyou/needsyou/internal/fault"
+	"github.com/needsyou/needsyou/internal/outbound"
+)
+
+// target is the configured URL with the send's path and query appended. The path
+// has passed [HTTPTransport.Admit].
+func (t *HTTPTransport) target(request Request) string {
+	base := t.settings.URL.Reveal()
+	if strings.Contains(base, "{") {
+		base = t.settings.URL.Fill(map[string]string{"key": request.Key, "id": request.ID})
+	}
+	if request.Path == "" {
+		return base
+	}
+	base, _, _ = strings.Cut(base, "#")
+	base, baseQuery, _ := strings.Cut(base, "?")
+	path, query, _ := strings.Cut(request.Path, "?")
+	if path != "" {
+		base = strings.TrimSuffix(base, "/") + "/" + strings.TrimPrefix(path, "/")
+	}
+	if query = strings.Trim(baseQuery+"&"+query, "&"); query != "" {
+		base += "?" + query
+	}
+	return base
+}
+
+// Admit refuses a payload whose path or headers would take it away from the
+// destination, or change what the configuration fixes.
+func (t *HTTPTransport) Admit(payload Payload) error {
+	if err := t.admitPath(payload.Path); err != nil {
+		return err
+	}
+	if !httpguts.ValidHeaderFieldValue(payload.ContentType) {
+		return fault.Field("content_type", "has a line break or another control character")
+	}
+	seen := map[string]bool{}
+	for name, value := range payload.Headers {
+		canonical := http.CanonicalHeaderKey(name)
+		switch {
+		case !httpguts.ValidHeaderFieldName(name):
+			return fault.Field("headers", "has %q, which is not a valid header name", name)
+		case !httpguts.ValidHeaderFieldValue(value):
+			return fault.Field("headers", "has a line break or another control character in %s", name)
+		case seen[canonical]:
+			return fault.Field("headers", "has %s twice", canonical)
+		case outbound.Framing(name), slices.Contains(routingHeaders, canonical):
+			return fault.Field("headers", "cannot set %s, which could take the request away from its destination", name)
+		case t.sets(canonical):
+			return fault.Field("headers", "cannot replace %s, which the destination sets", name)
+		}
+		seen[canonical] = true
+	}
+	return nil
+}
+
+// routingHeaders are read by servers and proxies in place of the request line.
+var routingHeaders = []string{
+	"Host", "Forwarded", "X-Forwarded-Host", "X-Original-Url", "X-Rewrite-Url",
+	"X-Http-Method", "X-Http-Method-Override", "X-Method-Override", "Proxy-Authorization",
+}
+
+// sets reports whether the destination's settings decide a header.
+func (t *HTTPTransport) sets(canonical string) bool {
+	s := t.settings
+	for name := range s.Headers {
+		if strings.EqualFold(name, canonical) {
+			return true
+		}
+	}
+	return strings.EqualFold(t.options.KeyHeader, canonical) ||
+		strings.HasPrefix(canonical, "Webhook-") && !s.SigningSecret.IsZero() ||
+		canonical == "Authorization" && (s.Basic != nil || s.OAuth2 != nil || s.TokenFile != "" || s.URL.Parsed().User != nil)
+}
+
+func (t *HTTPTransport) admitPath(whole string) error {
+	if whole == "" {
+		return nil
+	}
+	if strings.ContainsFunc(whole, func(r rune) bool { return r <= ' ' || r == 0x7f || r == '#' || r == '\\' }) {
+		return fault.Field("path", "has a space, a control character, a backslash or a #; percent-encode it")
+	}
+	path, query, _ := strings.Cut(whole, "?")
+	values, queryErr := url.ParseQuery(query)
+	if _, err := url.PathUnescape(path); err != nil || queryErr != nil {
+		return fault.Field("path", "is not correctly percent-encoded")
+	}
+	if leaves(path) {
+		return fault.Field("path", "cannot leave the destination's host or prefix")
+	}
+	for name := range t.settings.URL.Parsed().Query() {
+		if values.Has(name) {
+			return fault.Field("path", "cannot replace the query parameter %s, which the destination sets", name)
+		}
+	}
+	return fault.Length("path", whole, 4000)
+}
+
+// leaves reports whether a path names a host, or climbs, however often a server decodes it.
+func leaves(path string) bool {
+	if strings.HasPrefix(path, "//") || strings.HasPrefix(path, "@") || strings.Contains(path, "://") {
+		return true
+	}
+	for {
+		for _, segment := range strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '\\' }) {
+			if name, _, _ := strings.Cut(segment, ";"); name == ".." || name == "." {
+				return true
+			}
+		}
+		decoded, err := url.PathUnescape(path)
+		if err != nil || decoded == path {
+			return false
+		}
+		path = decoded
+	}
+}

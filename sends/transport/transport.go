@@ -1,0 +1,62 @@
+// Package transport makes one attempt at a send and says what came of it. It
+// never retries, and knows nothing of the database. It is the service's own.
+package transport
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/needsyou/needsyou/internal/outbound"
+	"github.com/needsyou/needsyou/retry"
+)
+
+// Transport is the way to one destination.
+type Transport interface {
+	// Attempt makes at most one call, and returns once ctx has ended at the latest.
+	Attempt(ctx context.Context, request Request) Result
+	// Credentials is a fingerprint that changes when the credentials do.
+	Credentials() string
+	// Scrub takes the destination's secrets out of text from the provider.
+	Scrub(text string) string
+	// Close ends any idle connections.
+	Close()
+}
+
+// Request is a send, as a transport needs it.
+type Request struct {
+	ID  string
+	Key string
+	Payload
+}
+
+// Payload is what the application asked to have delivered.
+type Payload struct {
+	ContentType string            `json:"content_type,omitzero"`
+	Path        string            `json:"path,omitzero"`
+	Headers     map[string]string `json:"headers,omitzero"`
+	Email       *Email            `json:"email,omitzero"`
+	// Body reaches the provider byte for byte.
+	Body []byte `json:"-"`
+}
+
+// Result is the default reading of an attempt.
+type Result struct {
+	Outcome retry.Outcome
+	// Reason is a word from a fixed set, such as "timeout" or "http_503".
+	Reason string
+	// Detail is a sentence of what is known, free of secrets.
+	Detail string
+	// Status is the HTTP or SMTP code, or zero without an answer. Header and Body
+	// are as they came, and need scrubbing.
+	Status int
+	Header http.Header
+	Body   []byte
+	// RetryAfter is the wait that the provider asked for.
+	RetryAfter time.Duration
+	// Unauthorized means that the credentials were rejected, and Refreshing that
+	// the next attempt will have new ones.
+	Unauthorized bool
+	Refreshing   bool
+	Trace        outbound.Trace
+}
