@@ -58,6 +58,7 @@ type report struct {
 	scalars  map[string]string // by path, with variables filled in
 	failed   map[string]bool   // by path
 	problems Problems
+	unparsed bool
 }
 
 // Check is a place in a file, at which faults can be reported.
@@ -159,3 +160,6 @@ func (c Check) Fingerprints() map[string]string {
 }
 
 func (c Check) String() string { return strings.Join(c.path, ".") }
+
+// Parsed reports whether the file was YAML, so that what it lacks is really missing.
+func (c Check) Parsed() bool { return !c.report.unparsed }

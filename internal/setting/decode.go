@@ -32,7 +32,7 @@ func Read(source Source, target any) Check {
 	top := Check{report: &report{lines: map[string]int{}, scalars: map[string]string{}, failed: map[string]bool{}}}
 	root, problem := parse(source.YAML)
 	if problem != nil {
-		top.report.problems = Problems{*problem}
+		top.report.problems, top.report.unparsed = Problems{*problem}, true
 		return top
 	}
 	if root == nil {

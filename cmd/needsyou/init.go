@@ -1,0 +1,36 @@
+package main
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/needsyou/needsyou/internal/config"
+)
+
+//go:embed starter.yaml
+var starter []byte
+
+type initCommand struct {
+	Config string `env:"NEEDSYOU_CONFIG" placeholder:"FILE" help:"The file to write. By default needsyou.yaml."`
+}
+
+func (c initCommand) Run() error {
+	path, flag := config.DefaultFile, ""
+	if c.Config != "" {
+		path, flag = c.Config, " --config "+c.Config
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return fmt.Errorf("%s exists, and init never overwrites", path)
+	} else if err != nil {
+		return err
+	}
+	_, err = file.Write(starter)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	fmt.Printf("Wrote %s. Edit it, then run:\n\n  needsyou check%[2]s\n  needsyou serve%[2]s\n", path, flag)
+	return nil
+}

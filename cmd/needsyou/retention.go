@@ -1,0 +1,28 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/needsyou/needsyou/internal/store"
+)
+
+// retain removes what has outlived its retention, on one replica at a time. It
+// needs no fence: removing a row twice does no harm.
+func (s *service) retain(ctx context.Context) {
+	s.db.Own(ctx, "retention", func(ctx context.Context, _ store.Lease) {
+		var last time.Time
+		for store.Sleep(ctx, time.Second, nil) {
+			if time.Since(last) >= min(s.config.Load().Retention.Duration/10, time.Minute) {
+				last = time.Now()
+				s.prune(ctx)
+			}
+		}
+	})
+}
+
+func (s *service) prune(ctx context.Context) {
+	c, now := s.config.Load(), s.db.Now()
+	before := now.Add(-c.Retention.Duration)
+	s.db.Report("prune entries", s.inbox.Prune(ctx, before))
+}

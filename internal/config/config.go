@@ -1,0 +1,40 @@
+// Package config reads the configuration file, and puts each package's settings
+// together. It is the service's own.
+package config
+
+import (
+	"time"
+
+	"github.com/needsyou/needsyou/internal/setting"
+)
+
+// Config is the whole configuration.
+type Config struct {
+	Listen    setting.Address `yaml:"listen"`
+	PublicURL PublicURL       `yaml:"public_url"`
+	Database  Database        `yaml:"database"`
+	// Retention is how long ended sends, closed entries and check history are
+	// kept, and RetentionDecided how long the sends that a person decided are.
+	Retention        setting.Duration `yaml:"retention"`
+	RetentionDecided setting.Duration `yaml:"retention_decided"`
+
+	// File is the path that it was read from, or empty if there was no file.
+	File string
+	// Fingerprints tells, for each part of the file, when it has changed.
+	Fingerprints map[string]string
+}
+
+// Default implements [setting.Defaulter].
+func (c *Config) Default() {
+	c.Listen, c.Database = "127.0.0.1:8080", "needsyou.db"
+	c.Retention.Duration, c.RetentionDecided.Duration = 30*setting.Day, 400*setting.Day
+}
+
+// Validate implements [setting.Validator]. It checks what spans several blocks.
+func (c *Config) Validate(top setting.Check) {
+	top.Want(c.Retention.Duration >= time.Second, "retention", "must be at least 1s")
+	if !top.Has("retention_decided") {
+		c.RetentionDecided.Duration = max(c.RetentionDecided.Duration, c.Retention.Duration)
+	}
+	top.Want(c.RetentionDecided.Duration >= c.Retention.Duration, "retention_decided", "must not be shorter than retention, which is %s", c.Retention)
+}
