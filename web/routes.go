@@ -8,6 +8,7 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
 
+	"github.com/needsyou/needsyou/internal/auth"
 	"github.com/needsyou/needsyou/internal/fault"
 	"github.com/needsyou/needsyou/internal/words"
 )
@@ -30,7 +31,9 @@ func (s *Server) Handler() http.Handler {
 // routes is what lies below the base.
 func (s *Server) routes() chi.Router {
 	r := s.router()
-	r.Get("/metrics", s.Metrics.ServeHTTP)
+	r.Use(s.guard)
+	r.With(s.allow(auth.Viewer, auth.Operator)).Get("/metrics", s.Metrics.ServeHTTP)
+	s.routeAudit(r)
 	return r
 }
 

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/needsyou/needsyou/incidents"
+	"github.com/needsyou/needsyou/internal/auth"
 	"github.com/needsyou/needsyou/internal/store"
 )
 
@@ -22,6 +23,7 @@ type Server struct {
 	DB      *store.DB
 	Log     *slog.Logger
 	Inbox   *incidents.Inbox
+	Auth    *auth.Service
 	Metrics http.Handler
 	// Ready says why the process should get no traffic, or gives nil.
 	Ready func() error
