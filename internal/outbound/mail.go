@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"net"
+	"net/netip"
 	"strings"
 	"time"
 
@@ -93,7 +94,7 @@ func (m Mail) DialSMTP(ctx context.Context, began time.Time, trace *Trace) (*smt
 	} else if client, err = smtp.NewClientStartTLS(conn, m.TLS.Config(m.Address.Host())); err != nil {
 		return nil, err
 	}
-	if err := client.Hello("localhost"); err != nil {
+	if err := client.Hello(addressLiteral(conn.LocalAddr())); err != nil {
 		return nil, err
 	}
 	if m.Security == StartTLS {
@@ -109,4 +110,15 @@ func (m Mail) DialSMTP(ctx context.Context, began time.Time, trace *Trace) (*smt
 		err = errors.New("the server offers neither PLAIN nor LOGIN authentication")
 	}
 	return client, err
+}
+
+// addressLiteral is how RFC 5321 has a client without a public name introduce
+// itself. Strict relays turn away "localhost" and other names without a domain.
+func addressLiteral(local net.Addr) string {
+	address, _ := netip.ParseAddrPort(local.String()) // A TCP connection's address always parses.
+	ip := address.Addr().Unmap().WithZone("")
+	if ip.Is6() {
+		return "[IPv6:" + ip.String() + "]"
+	}
+	return "[" + ip.String() + "]"
 }
