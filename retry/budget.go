@@ -82,10 +82,10 @@ func (b *Budget) Restore(state BudgetState) {
 
 // at ages the state to now.
 func (b *Budget) at(now time.Time) BudgetState {
-	old := b.state
-	if now.Before(old.At) {
-		old.At = now // The clock was set back: no time has passed.
+	if now.Before(b.state.At) {
+		b.state.At = now // The clock was set back: no time has passed, and it runs on from here.
 	}
+	old := b.state
 	aged := BudgetState{At: now, Borrowed: max(old.Borrowed-now.Sub(old.At).Seconds()*b.MinPerSecond, 0)}
 	if shift := now.Unix() - old.At.Unix(); shift >= 0 && shift < budgetWindow {
 		copy(aged.Earned[shift:], old.Earned[:])

@@ -139,7 +139,9 @@ func (p Policy) try(ctx context.Context, attempt func(context.Context) Result) R
 	if result.Outcome == "" {
 		result.Outcome = Unknown
 	}
-	if p.Breaker != nil {
+	// That the caller gave up says nothing about the other side.
+	abandoned := result.Outcome != Sent && errors.Is(ctx.Err(), context.Canceled)
+	if p.Breaker != nil && !abandoned {
 		p.Breaker.Record(result.Outcome, time.Now())
 	}
 	return result
