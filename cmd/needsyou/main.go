@@ -24,6 +24,7 @@ const (
 
 // commands is the command line. Each has a Run method, which may take a [context.Context].
 type commands struct {
+	Demo    demoCommand    `cmd:"" help:"Show the service at work, among local providers that misbehave."`
 	Init    initCommand    `cmd:"" help:"Write a first needsyou.yaml."`
 	Serve   serveCommand   `cmd:"" help:"Run the service."`
 	Backup  backupCommand  `cmd:"" help:"Copy a SQLite database, also while it is served."`

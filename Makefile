@@ -1,0 +1,53 @@
+# Only Go and make are needed. A test that wants another program says which.
+
+GOLANGCI_LINT := bin/golangci-lint-v2.15.0
+PLATFORMS     := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+FUZZTIME      ?= 30s
+SHA256SUM     := $(shell command -v sha256sum || echo shasum -a 256)
+# The race detector needs a C compiler.
+RACE          ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+
+.PHONY: build demo test lint generate dist bench torture fuzz screenshots clean
+
+build: ## Build bin/needsyou.
+	CGO_ENABLED=0 go build -trimpath -o bin/needsyou ./cmd/needsyou
+
+demo: build ## Run the service among providers that misbehave.
+	bin/needsyou demo
+
+test: ## Run every test, with the race detector in the tests and in the service that they start.
+	go build $(RACE) -o bin/needsyou-test ./cmd/needsyou
+	TEST_BINARY="$(CURDIR)/bin/needsyou-test" go test $(RACE) -count=1 -timeout=30m ./...
+
+lint: $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) run --allow-parallel-runners
+
+$(GOLANGCI_LINT):
+	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(subst bin/golangci-lint-,,$@)
+	mv bin/golangci-lint $@
+
+generate: ## Compile the templ files. Their output is committed.
+	go tool templ generate
+
+dist: ## Build a static archive for each platform, and their checksums, in dist/.
+	rm -rf dist
+	packaging/archive dist $(VERSION) $(PLATFORMS)
+	cd dist && $(SHA256SUM) *.tar.gz > SHA256SUMS
+
+bench: build ## Run the benchmarks, one package at a time.
+	TEST_BINARY="$(CURDIR)/bin/needsyou" go test -p=1 -run='^$$' -bench=. -timeout=60m ./internal/bench/...
+
+torture: build ## Run the fault-injection test at full length.
+	TEST_BINARY="$(CURDIR)/bin/needsyou" go test -count=1 -timeout=60m -v ./internal/torture -full
+
+fuzz: ## Run each fuzz test for FUZZTIME.
+	grep -ro --include='*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
+		go test -run='^$$' -fuzz="^$$name$$" -fuzztime=$(FUZZTIME) "$$(dirname "$$file")" || exit; \
+	done
+
+screenshots: build ## Take the manual's pictures again.
+	TEST_BINARY="$(CURDIR)/bin/needsyou" SCREENSHOTS="$(CURDIR)/docs/images" go test -count=1 -run=TestScreenshots ./internal/e2e/pages
+
+clean:
+	rm -rf bin dist

@@ -1,0 +1,14 @@
+services:
+  needsyou:
+    build: ..
+    restart: unless-stopped
+    # Keep this above the longest destination timeout: an attempt that is cut off leaves its send uncertain.
+    stop_grace_period: 120s
+    ports: ["127.0.0.1:8080:8080"]
+    env_file: /etc/needsyou/environment
+    volumes:
+      - /etc/needsyou:/etc/needsyou:ro
+      - data:/data
+
+volumes:
+  data:
