@@ -8,6 +8,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/needsyou/needsyou/internal/setting"
 	"github.com/needsyou/needsyou/internal/store"
@@ -36,44 +37,66 @@ func (f Format) ContentType() string {
 	return "application/jsonl"
 }
 
-// link is a row of an export. With the hash before it, it can be checked on its
-// own, where a filter has left that row out.
-type link struct {
+// line is a row in JSON Lines.
+type line struct {
 	Row
-	Previous string `json:"previous"`
+	// Previous is the hash of the row before, where the export leaves that row out.
+	Previous string `json:"previous,omitempty"`
 }
 
-// Export writes the rows that the filter picks, oldest first, as they were when it began.
+// Export writes the rows that the filter picks, oldest first, up to the head
+// that it finds. So that it can be verified, a period in JSON Lines is every row
+// from its first to its last, even one whose time lies just outside it.
 func Export(q store.Querier, w io.Writer, filter Filter, format Format) error {
-	out := bufio.NewWriterSize(w, 64<<10)
-	write := jsonLines(out)
-	if format == CSV {
-		write = csvLines(out)
+	s, err := filter.search(q)
+	if err != nil {
+		return err
 	}
-	if err := walk(q, filter, write); err != nil {
+	out := bufio.NewWriterSize(w, 64<<10)
+	if format == CSV {
+		err = s.walk(q, scanRow, csvLines(out))
+	} else {
+		s.Since, s.Until = time.Time{}, time.Time{}
+		err = s.walk(q, scanRow, jsonLines(q, out))
+	}
+	if err != nil {
 		return err
 	}
 	return out.Flush()
 }
 
-func jsonLines(out *bufio.Writer) func(link) error {
-	encoder := json.NewEncoder(out)
+func newEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	return func(l link) error { return encoder.Encode(l) }
+	return encoder
 }
 
-func csvLines(out *bufio.Writer) func(link) error {
+func jsonLines(q store.Querier, out io.Writer) func(Row) error {
+	encoder, written := newEncoder(out), int64(0)
+	return func(r Row) (err error) {
+		l := line{Row: r}
+		if r.Seq != written+1 {
+			if l.Previous, err = store.Value[string](q, `SELECT hash FROM audit WHERE seq = $1`, r.Seq-1); err != nil {
+				return err
+			}
+		}
+		written = r.Seq
+		return encoder.Encode(l)
+	}
+}
+
+func csvLines(out *bufio.Writer) func(Row) error {
 	// Without the byte order mark, Excel takes UTF-8 for a local code page.
 	_, _ = out.WriteString("\ufeffseq,at,actor,action,subject,sentence,detail,hash\n") // Flush reports a failure.
 	table := csv.NewWriter(out)                                                        // It shares the buffer.
-	return func(l link) error {
-		detail, err := json.Marshal(l.Detail)
+	return func(r Row) error {
+		detail, err := json.Marshal(r.Detail)
 		if err != nil {
 			return err
 		}
 		return table.Write([]string{
-			strconv.FormatInt(l.Seq, 10), l.At.Format("2006-01-02T15:04:05.000Z"),
-			asText(l.Actor), asText(l.Action), asText(l.Subject), asText(Sentence(l.Row)), string(detail), l.Hash,
+			strconv.FormatInt(r.Seq, 10), r.At.Format("2006-01-02T15:04:05.000Z"),
+			asText(r.Actor), asText(r.Action), asText(r.Subject), asText(Sentence(r)), string(detail), r.Hash,
 		})
 	}
 }

@@ -24,11 +24,13 @@ const (
 
 // commands is the command line. Each has a Run method, which may take a [context.Context].
 type commands struct {
-	Demo    demoCommand    `cmd:"" help:"Show the service at work, among local providers that misbehave."`
-	Init    initCommand    `cmd:"" help:"Write a first needsyou.yaml."`
-	Serve   serveCommand   `cmd:"" help:"Run the service."`
-	Backup  backupCommand  `cmd:"" help:"Copy a SQLite database, also while it is served."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	Demo     demoCommand     `cmd:"" help:"Show the service at work, among local providers that misbehave."`
+	Init     initCommand     `cmd:"" help:"Write a first needsyou.yaml."`
+	Serve    serveCommand    `cmd:"" help:"Run the service."`
+	Audit    auditCommand    `cmd:"" help:"Verify or export the audit trail, also while it is served."`
+	Backup   backupCommand   `cmd:"" help:"Copy a SQLite database, also while it is served."`
+	Password passwordCommand `cmd:"" help:"Hash a password, from the terminal or standard input, for auth.users."`
+	Version  versionCommand  `cmd:"" help:"Print the version."`
 }
 
 // usageError is a mistake in how a command was called.

@@ -10,3 +10,5 @@ CREATE TABLE sign_ins (
     signed_out BOOLEAN NOT NULL DEFAULT FALSE
 );
 CREATE INDEX sign_ins_by_name ON sign_ins (name, origin);
+
+CREATE INDEX audit_by_actor_and_action ON audit (actor, action, seq);
