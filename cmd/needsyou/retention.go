@@ -24,5 +24,6 @@ func (s *service) retain(ctx context.Context) {
 func (s *service) prune(ctx context.Context) {
 	c, now := s.config.Load(), s.db.Now()
 	before := now.Add(-c.Retention.Duration)
+	s.db.Report("prune sign-ins", s.auth.Prune(ctx, before))
 	s.db.Report("prune entries", s.inbox.Prune(ctx, before))
 }

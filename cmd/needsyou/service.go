@@ -16,7 +16,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/needsyou/needsyou/incidents"
+	"github.com/needsyou/needsyou/internal/auth"
 	"github.com/needsyou/needsyou/internal/config"
+	"github.com/needsyou/needsyou/internal/outbound"
 	"github.com/needsyou/needsyou/internal/store"
 	"github.com/needsyou/needsyou/web"
 )
@@ -29,6 +31,7 @@ type service struct {
 	db       *store.DB
 	listener net.Listener
 
+	auth  *auth.Service
 	inbox *incidents.Inbox
 }
 
@@ -53,12 +56,14 @@ func openService(ctx context.Context, options config.Options, restored bool, log
 }
 
 func (s *service) assemble() {
+	s.auth = auth.New(s.db, s.log)
 	s.inbox = incidents.NewInbox(s.db)
 }
 
 // configure hands each package its settings.
 func (s *service) configure(c *config.Config) {
 	s.config.Store(c)
+	s.auth.Configure(c.Auth, c.TrustedProxies)
 }
 
 // run serves until ctx ends. It goes on answering until the attempts that were
@@ -74,6 +79,7 @@ func (s *service) run(ctx context.Context, reloads <-chan os.Signal) error {
 		workers.Go(func() { work(working) })
 	}
 	workers.Go(func() { s.reloadOn(working, reloads) })
+	closers.Go(func() { s.auth.Run(answering) })
 	closers.Go(func() {
 		<-working.Done()
 		s.log.Info("stopping; running attempts finish first")
@@ -92,6 +98,7 @@ func (s *service) server(working context.Context) *web.Server {
 	return &web.Server{
 		DB:        s.db,
 		Log:       s.log,
+		Auth:      s.auth,
 		Inbox:     s.inbox,
 		Metrics:   s.metrics(),
 		Ready:     func() error { return errors.Join(working.Err(), s.db.Trouble(), s.stuck()) },
@@ -121,6 +128,8 @@ func (s *service) metrics() http.Handler {
 			}
 			return 1
 		}),
+		outbound.Retries,
+		s.auth,
 		s.inbox,
 	)
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{

@@ -5,6 +5,7 @@ package config
 import (
 	"time"
 
+	"github.com/needsyou/needsyou/internal/auth"
 	"github.com/needsyou/needsyou/internal/setting"
 )
 
@@ -17,6 +18,10 @@ type Config struct {
 	// kept, and RetentionDecided how long the sends that a person decided are.
 	Retention        setting.Duration `yaml:"retention"`
 	RetentionDecided setting.Duration `yaml:"retention_decided"`
+
+	// Auth is nil when the service is open to its own machine, and closed to others.
+	Auth           *auth.Settings `yaml:"auth"`
+	TrustedProxies []auth.Network `yaml:"trusted_proxies"`
 
 	// File is the path that it was read from, or empty if there was no file.
 	File string
@@ -37,4 +42,9 @@ func (c *Config) Validate(top setting.Check) {
 		c.RetentionDecided.Duration = max(c.RetentionDecided.Duration, c.Retention.Duration)
 	}
 	top.Want(c.RetentionDecided.Duration >= c.Retention.Duration, "retention_decided", "must not be shorter than retention, which is %s", c.Retention)
+
+	c.Auth.Check(top.At("auth"), nil)
+	if c.Auth != nil && c.Auth.Proxy != nil && len(c.TrustedProxies) == 0 {
+		top.At("auth", "proxy").Failf("needs trusted_proxies, the addresses from which the user header is believed")
+	}
 }

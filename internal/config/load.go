@@ -58,7 +58,7 @@ func Load(options Options) (*Config, error) {
 	listenAt := override(top, "listen", options.Listen, &c.Listen)
 	publicAt := override(top, "public_url", options.PublicURL, &c.PublicURL)
 	override(top, "database", options.Database, &c.Database)
-	if !top.Has("auth") && top.Parsed() {
+	if c.Auth == nil && top.Parsed() {
 		c.keepToLoopback(listenAt, publicAt)
 	}
 	if problems, bad := errors.AsType[setting.Problems](top.Err()); bad {
@@ -88,7 +88,7 @@ func (c *Config) keepToLoopback(listen, publicURL setting.Check) {
 	if !isLoopback(c.Listen.Host()) {
 		listen.Failf("%s %s, or use 127.0.0.1", c.Listen, addAuth)
 	}
-	if c.PublicURL.URL != nil && !isLoopback(c.PublicURL.Hostname()) {
+	if c.PublicURL.reachesOut() {
 		publicURL.Failf("%s %s", c.PublicURL, addAuth)
 	}
 }

@@ -14,6 +14,10 @@ func (c *Config) Reload(options Options) (next *Config, needRestart []string, er
 	if next, err = Load(options); err != nil {
 		return nil, nil, err
 	}
+	if next.Auth == nil && (!isLoopback(c.Listen.Host()) || c.PublicURL.reachesOut()) {
+		const message = "cannot be removed without a restart, because the running service reaches beyond this machine"
+		return nil, nil, &Error{next.File, setting.Problems{{Path: "auth", Message: message}}}
+	}
 	for key, changed := range map[string]bool{
 		"listen":     next.Listen != c.Listen,
 		"database":   next.Database != c.Database,

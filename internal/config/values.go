@@ -62,6 +62,8 @@ func (p PublicURL) String() string {
 	return p.URL.String()
 }
 
+func (p PublicURL) reachesOut() bool { return p.URL != nil && !isLoopback(p.Hostname()) }
+
 func isLoopback(host string) bool {
 	address, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
