@@ -1,0 +1,140 @@
+package health
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/needsyou/needsyou/internal/store"
+)
+
+// keptChecks is how many checks are kept with all their attempts.
+const keptChecks = 20
+
+// Period counts a probe's checks from a time on.
+type Period struct {
+	At     time.Time `json:"at"`
+	Checks int       `json:"checks"`
+	Failed int       `json:"failed"`
+	// Shaky counts the checks that were retried or throttled.
+	Shaky int `json:"shaky"`
+
+	microseconds int64
+}
+
+// Uptime is the share of checks that did not fail, from 0 to 1. Without any checks it is 0.
+func (p Period) Uptime() float64 { return float64(p.Checks-p.Failed) / float64(max(p.Checks, 1)) }
+
+// Latency is the mean over the checks that did not fail.
+func (p Period) Latency() time.Duration {
+	return time.Duration(p.microseconds/int64(max(p.Checks-p.Failed, 1))) * time.Microsecond
+}
+
+func (p *Period) add(other Period) {
+	p.Checks, p.Failed, p.Shaky = p.Checks+other.Checks, p.Failed+other.Failed, p.Shaky+other.Shaky
+	p.microseconds += other.microseconds
+}
+
+func periodOf(check Check) Period {
+	p := Period{Checks: 1, microseconds: check.Latency.Duration().Microseconds()}
+	switch check.Result {
+	case Failed:
+		p.Failed, p.microseconds = 1, 0
+	case Retried, Throttled:
+		p.Shaky = 1
+	}
+	return p
+}
+
+// remember adds a check to the probe's history. A pass after a pass changes only
+// the record, but for the first in each hour.
+func (r *record) remember(tx *store.Tx, check Check) error {
+	routine := check.Result == Passed && r.latest.Result == Passed && len(check.Attempts) > 0
+	r.latest, r.strip = check, r.strip.with(check)
+	if hour := check.At.Truncate(time.Hour); hour.After(r.hour.At) {
+		if err := r.closeHour(tx); err != nil {
+			return err
+		}
+		r.hour = Period{At: hour}
+	}
+	if r.hour.add(periodOf(check)); routine {
+		return nil
+	}
+	r.kept++
+	return tx.Exec(`INSERT INTO probe_checks (probe_id, slot, at, detail) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (probe_id, slot) DO UPDATE SET at = $3, detail = $4`, r.id, r.kept%keptChecks, check.At, store.JSON{V: check})
+}
+
+func (r *record) closeHour(tx *store.Tx) error {
+	if r.hour.Checks == 0 {
+		return nil
+	}
+	return tx.Exec(`INSERT INTO probe_hours (probe_id, at, checks, failed, shaky, latency_us) VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT (probe_id, at) DO NOTHING`, r.id, r.hour.At, r.hour.Checks, r.hour.Failed, r.hour.Shaky, r.hour.microseconds)
+}
+
+// History is what is kept of a probe's past.
+type History struct {
+	// Checks are the last check, and the latest that were more than one more
+	// pass, with every attempt. The newest is first.
+	Checks []Check
+	// Hours are those with any checks, as far back as the retention. The oldest is first.
+	Hours []Period
+}
+
+// Since adds up the hours from the one that holds t.
+func (h History) Since(t time.Time) Period {
+	total := Period{At: t.Truncate(time.Hour)}
+	for _, hour := range h.Hours {
+		if !hour.At.Before(total.At) {
+			total.add(hour)
+		}
+	}
+	return total
+}
+
+// History gives a probe's past.
+func (m *Monitor) History(ctx context.Context, id string) (h History, err error) {
+	if _, err := m.probe(id); err != nil {
+		return h, err
+	}
+	q := m.db.Read(ctx)
+	r, _, err := store.One(q, scanRecord, selectRecords+` WHERE id = $1`, id)
+	if err != nil || r.latest.At.IsZero() {
+		return h, err
+	}
+	if h.Checks, err = store.All(q, func(row store.Row) (check Check, err error) {
+		err = row.Scan(store.JSON{V: &check})
+		return check, err
+	}, `SELECT detail FROM probe_checks WHERE probe_id = $1 AND at < $2 ORDER BY at DESC`, id, r.latest.At); err != nil {
+		return h, err
+	}
+	h.Hours, err = store.All(q, func(row store.Row) (p Period, err error) {
+		err = row.Scan(&p.At, &p.Checks, &p.Failed, &p.Shaky, &p.microseconds)
+		return p, err
+	}, `SELECT at, checks, failed, shaky, latency_us FROM probe_hours WHERE probe_id = $1 AND at < $2 ORDER BY at`, id, r.hour.At)
+	h.Checks, h.Hours = slices.Insert(h.Checks, 0, r.latest), append(h.Hours, r.hour)
+	return h, err
+}
+
+// Prune removes the history from before a time.
+func (m *Monitor) Prune(ctx context.Context, before time.Time) error {
+	const probesPerBatch = 100
+	done := ""
+	return m.db.Batches(ctx, func(tx *store.Tx) (bool, error) {
+		ids, err := store.All(tx, store.Column[string], `SELECT id FROM probes WHERE id > $1 ORDER BY id LIMIT $2`, done, probesPerBatch)
+		if err != nil {
+			return false, err
+		}
+		if len(ids) == 0 {
+			return false, tx.Exec(`DELETE FROM probe_signals WHERE at < $1`, before)
+		}
+		tx.AfterCommit(func() { done = ids[len(ids)-1] })
+		var c store.Clauses
+		old := ` WHERE probe_id IN ` + store.List(&c, ids) + ` AND at < ` + c.Arg(before)
+		if err := tx.Exec(`DELETE FROM probe_checks`+old, c.Args...); err != nil {
+			return false, err
+		}
+		return true, tx.Exec(`DELETE FROM probe_hours`+old, c.Args...)
+	})
+}

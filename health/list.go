@@ -1,0 +1,107 @@
+package health
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/needsyou/needsyou/incidents"
+	"github.com/needsyou/needsyou/internal/fault"
+	"github.com/needsyou/needsyou/internal/store"
+)
+
+// metaCheckedAt names the time at which a check was last recorded.
+const metaCheckedAt = "probes_checked_at"
+
+// Filter picks probes. A zero field picks all.
+type Filter struct {
+	State State
+	// Search is part of an id or a title, in any letter case.
+	Search string
+	// ByID orders by id alone, so that paging meets each probe once while states change.
+	ByID bool
+}
+
+// Summary is all the probes at a glance.
+type Summary struct {
+	Total  int
+	States map[State]int
+	// Paused probes are also counted as pending.
+	Paused int
+	// CheckedAt is when any probe was last checked, or zero.
+	CheckedAt time.Time
+}
+
+// Summary counts the probes.
+func (m *Monitor) Summary(ctx context.Context) (Summary, error) {
+	c, q := m.catalog.Load(), m.db.Read(ctx)
+	summary := Summary{Total: len(c.ids), States: map[State]int{}}
+	states, err := readStates(q)
+	if err != nil {
+		return summary, err
+	}
+	pauses, err := incidents.Pauses(q, incidents.KindProbe)
+	if err != nil {
+		return summary, err
+	}
+	for _, id := range c.ids {
+		if summary.States[cmp.Or(states[id], Pending)]++; pauses[id] != nil {
+			summary.Paused++
+		}
+	}
+	err = store.Meta(q, metaCheckedAt, &summary.CheckedAt)
+	return summary, err
+}
+
+// Statuses gives a page of probes, worst first and then by id. It reads an index
+// of all the probes, and the rows of that page alone.
+func (m *Monitor) Statuses(ctx context.Context, filter Filter, cursor string, limit int) (store.Page[Status], error) {
+	c, q := m.catalog.Load(), m.db.Read(ctx)
+	if cursor != "" && !strings.Contains(cursor, ":") {
+		return store.Page[Status]{}, fault.Field("cursor", `must be the "next" of an earlier answer`)
+	}
+	states, err := readStates(q)
+	if err != nil {
+		return store.Page[Status]{}, err
+	}
+	var keys []string // Each is a rank, a colon and an id.
+	for _, id := range c.ids {
+		state := cmp.Or(states[id], Pending)
+		if key := filter.key(id, state); key > cursor && filter.picks(id, c.probes[id], state) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	page := store.Paginate(keys, limit, func(last string) string { return last })
+	ids := make([]string, len(page.Items))
+	for i, key := range page.Items {
+		_, ids[i], _ = strings.Cut(key, ":")
+	}
+	statuses, err := c.statuses(q, ids)
+	return store.Page[Status]{Items: statuses, Next: page.Next}, err
+}
+
+func (f Filter) key(id string, state State) string {
+	if f.ByID {
+		return "0:" + id
+	}
+	return string(rune('0'+slices.Index(States(), state))) + ":" + id
+}
+
+func (f Filter) picks(id string, p *Probe, state State) bool {
+	return (f.State == "" || f.State == state) &&
+		(f.Search == "" || strings.Contains(strings.ToLower(id+"\n"+p.Title), strings.ToLower(strings.TrimSpace(f.Search))))
+}
+
+func readStates(q store.Querier) (map[string]State, error) {
+	states := map[string]State{}
+	err := q.Each(func(row store.Row) error {
+		var id, state string
+		err := row.Scan(&id, &state)
+		states[id] = State(state)
+		return err
+	}, `SELECT id, state FROM probes`)
+	return states, err
+}

@@ -1,0 +1,129 @@
+// Package health checks the services that a team depends on, keeps their state
+// and history, and raises and drains their entries. It is the service's own.
+package health
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/needsyou/needsyou/incidents"
+	"github.com/needsyou/needsyou/internal/condition"
+	"github.com/needsyou/needsyou/internal/setting"
+)
+
+// Probe is one dependency, and how it is checked. It has exactly one of the
+// blocks that name a kind.
+type Probe struct {
+	Title string `yaml:"title"`
+
+	HTTP      *httpProbe `yaml:"http"`
+	TCP       *tcpProbe  `yaml:"tcp"`
+	Heartbeat *heartbeat `yaml:"heartbeat"`
+
+	// Expect must all hold of the answer. Unless one of them reads the status,
+	// that must also be a good one.
+	Expect []condition.Condition `yaml:"expect"`
+	Every  setting.Duration      `yaml:"every"`
+	// Timeout bounds one attempt, and Deadline one check with its retries.
+	// Unless they are set, both shrink to fit Every.
+	Timeout  setting.Duration `yaml:"timeout"`
+	Deadline setting.Duration `yaml:"deadline"`
+	// RaiseAfter and ClearAfter count checks in a row.
+	RaiseAfter int `yaml:"raise_after"`
+	ClearAfter int `yaml:"clear_after"`
+	// CertWarning is how long before a certificate expires a warning is raised. Zero is never.
+	CertWarning setting.Duration   `yaml:"cert_warning"`
+	Severity    incidents.Severity `yaml:"severity"`
+	DependsOn   []string           `yaml:"depends_on"`
+	Runbook     string             `yaml:"runbook"`
+
+	kind kind
+	// fingerprint changes when any of the settings does.
+	fingerprint string
+}
+
+// kind is a row of the table of kinds.
+type kind struct {
+	name string
+	// peer is nil for a heartbeat, which is not called but calls.
+	peer peer
+	// sees is what the kind's conditions can read, besides the latency.
+	sees []string
+}
+
+func (p *Probe) kinds() []kind {
+	return []kind{
+		{"http", p.HTTP, []string{condition.Status, condition.Headers, condition.Body, condition.JSON}},
+		{"tcp", p.TCP, []string{condition.Body, condition.JSON}},
+		{"heartbeat", nil, nil},
+	}
+}
+
+// peer is the block that says what a probe calls.
+type peer interface {
+	// describe says what an attempt does, without secrets: "GET https://example.com".
+	describe() string
+	// caller returns the function that makes one attempt, on a new connection.
+	caller(p *Probe, scrubber setting.Scrubber) caller
+}
+
+// caller makes one attempt. Its context ends when it returns, if not before.
+type caller func(context.Context) observation
+
+// Default implements [setting.Defaulter].
+func (p *Probe) Default() {
+	p.Every.Duration, p.Timeout.Duration, p.Deadline.Duration = 30*time.Second, 5*time.Second, 15*time.Second
+	p.RaiseAfter, p.ClearAfter = 1, 2
+	p.CertWarning.Duration = 14 * setting.Day
+	p.Severity = incidents.Critical
+}
+
+// Validate implements [setting.Validator].
+func (p *Probe) Validate(c setting.Check) {
+	var names []string
+	for _, k := range p.kinds() {
+		if names = append(names, k.name); c.Has(k.name) {
+			p.kind = k
+		}
+	}
+	c.ExactlyOne(names...)
+	c.Positive("every", "timeout", "deadline", "raise_after", "clear_after")
+	if p.Heartbeat != nil {
+		p.validateHeartbeat(c)
+		return
+	}
+	c.Want(p.Every.Duration >= turnGap, "every", "must be at least %s", setting.Duration{Duration: turnGap})
+	p.fitTimes(c)
+	p.validateConditions(c)
+}
+
+func (p *Probe) fitTimes(c setting.Check) {
+	if !c.Has("deadline") {
+		p.Deadline.Duration = min(p.Deadline.Duration, p.Every.Duration)
+		if c.Has("timeout") {
+			p.Deadline.Duration = max(p.Deadline.Duration, p.Timeout.Duration)
+		}
+	}
+	if !c.Has("timeout") {
+		p.Timeout.Duration = min(p.Timeout.Duration, p.Deadline.Duration)
+	}
+	c.Want(p.Timeout.Duration <= p.Deadline.Duration, "timeout", "is longer than the deadline of %s, which covers every attempt", p.Deadline)
+}
+
+// Kind is the name of the probe's block, such as "http".
+func (p Probe) Kind() string { return p.kind.name }
+
+// Describe says what is checked, without secrets: "GET https://example.com, every 30 s".
+func (p Probe) Describe() string {
+	if p.Heartbeat != nil {
+		return p.Heartbeat.describe()
+	}
+	return p.kind.peer.describe() + ", every " + p.Every.String()
+}
+
+// name is what people see.
+func (p *Probe) name(id string) string { return cmp.Or(p.Title, id) }
+
+// pace is the longest time from the start of one check to the start of the next.
+func (p *Probe) pace() time.Duration { return max(p.Every.Duration, p.Deadline.Duration+turnGap) }

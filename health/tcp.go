@@ -1,0 +1,77 @@
+package health
+
+import (
+	"context"
+	"io"
+	"net"
+	"time"
+
+	"github.com/needsyou/needsyou/internal/condition"
+	"github.com/needsyou/needsyou/internal/outbound"
+	"github.com/needsyou/needsyou/internal/setting"
+)
+
+// maxReply bounds what is read from a bare connection.
+const maxReply = 64 << 10
+
+// tcpProbe connects. It waits for a reply only if a condition reads one.
+type tcpProbe struct {
+	Address setting.Address `yaml:"address"`
+	// Send is written as it is, once connected.
+	Send string `yaml:"send"`
+}
+
+func (*tcpProbe) Validate(c setting.Check) { c.Require("address") }
+
+func (t *tcpProbe) describe() string { return "TCP to " + string(t.Address) }
+
+func (t *tcpProbe) caller(p *Probe, scrubber setting.Scrubber) caller {
+	return traced(func(ctx context.Context, began time.Time, trace *outbound.Trace) observation {
+		conn, err := dial(ctx, "tcp", t.Address)
+		if err != nil {
+			return broke(err)
+		}
+		trace.Connected = outbound.Since(began)
+		if _, err := io.WriteString(conn, t.Send); err != nil {
+			return broke(err)
+		}
+		if !p.reads(condition.Body, condition.JSON) {
+			return answered("", "it accepted the connection")
+		}
+		return readReply(conn, func(seen observation) bool { return p.judge(seen, scrubber).verdict == good })
+	})
+}
+
+// readReply reads until the reply is enough or no more comes, since a bare
+// connection does not say where a reply ends.
+func readReply(conn net.Conn, enough func(observation) bool) observation {
+	reply, length := make([]byte, maxReply), 0
+	for {
+		n, err := conn.Read(reply[length:])
+		if length += n; length == 0 && err != nil {
+			return broke(err)
+		}
+		if seen := answered(string(reply[:length]), "it replied"); err != nil || length == maxReply || enough(seen) {
+			return seen
+		}
+	}
+}
+
+// dial opens a connection that is closed when ctx ends.
+func dial(ctx context.Context, network string, address setting.Address) (net.Conn, error) {
+	conn, err := (&net.Dialer{}).DialContext(ctx, network, string(address))
+	if err == nil {
+		context.AfterFunc(ctx, func() { _ = conn.Close() })
+	}
+	return conn, err
+}
+
+// traced makes a caller of a function that notes how far it got.
+func traced(call func(ctx context.Context, began time.Time, trace *outbound.Trace) observation) caller {
+	return func(ctx context.Context) observation {
+		var trace outbound.Trace
+		seen := call(ctx, time.Now(), &trace)
+		seen.trace = trace
+		return seen
+	}
+}

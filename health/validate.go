@@ -1,0 +1,59 @@
+package health
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/needsyou/needsyou/internal/setting"
+)
+
+// Validate checks what no probe can check alone, at the "probes" of a file: that
+// dependencies exist and form no cycle, and that no two heartbeats share a token.
+func Validate(c setting.Check, probes map[string]Probe) {
+	fingerprints, tokens := c.Fingerprints(), map[string]string{}
+	for _, id := range slices.Sorted(maps.Keys(probes)) {
+		p := probes[id]
+		for i, parent := range p.DependsOn {
+			_, known := probes[parent]
+			c.At(id, "depends_on").Want(known, strconv.Itoa(i), "there is no probe %q", parent)
+		}
+		if p.Heartbeat != nil && !p.Heartbeat.Token.IsZero() {
+			other, taken := tokens[p.Heartbeat.Token.Reveal()]
+			c.At(id, "heartbeat").Want(!taken, "token", "is also the token of %s; each heartbeat needs its own", other)
+			tokens[p.Heartbeat.Token.Reveal()] = id
+		}
+		part, _, _ := strings.Cut(id, ".")
+		p.fingerprint = fingerprints[c.At(part).String()]
+		probes[id] = p
+	}
+	parentsFirst(probes, func(cycle []string) {
+		c.At(cycle[0], "depends_on").Failf("forms a cycle: %s", strings.Join(cycle, " → "))
+	})
+}
+
+// parentsFirst orders the ids so that each comes after all that it depends on,
+// and otherwise by name. It reports the cycles that make that impossible.
+func parentsFirst(probes map[string]Probe, onCycle func(cycle []string)) []string {
+	order, done := make([]string, 0, len(probes)), make(map[string]bool, len(probes))
+	var visit func(id string, path []string)
+	visit = func(id string, path []string) {
+		p, known := probes[id]
+		if !known || done[id] {
+			return
+		}
+		if start := slices.Index(path, id); start >= 0 {
+			onCycle(append(slices.Clone(path[start:]), id))
+			return
+		}
+		for _, parent := range p.DependsOn {
+			visit(parent, append(path, id))
+		}
+		done[id], order = true, append(order, id)
+	}
+	for _, id := range slices.Sorted(maps.Keys(probes)) {
+		visit(id, nil)
+	}
+	return order
+}
