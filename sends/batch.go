@@ -1,0 +1,103 @@
+package sends
+
+import (
+	"cmp"
+	"errors"
+	"strconv"
+
+	"github.com/needsyou/needsyou/audit"
+	"github.com/needsyou/needsyou/internal/store"
+)
+
+// Batch changes sends inside one transaction. Whatever follows from a change,
+// such as its entry, its audit row and its notice, is in that transaction too.
+type Batch struct {
+	tx      *store.Tx
+	service *Service
+	counts  map[bucket]int
+}
+
+// Begin starts changing sends in tx.
+func (s *Service) Begin(tx *store.Tx) *Batch {
+	b := &Batch{tx: tx, service: s, counts: map[bucket]int{}}
+	tx.Last(b.saveCounts)
+	return b
+}
+
+// errStale means that a send changed after it was read without a lock.
+var errStale = errors.New("the send has changed since it was read")
+
+// apply takes a send through an event, and stores the result. Detail adds to
+// the audit row, if the change has one.
+func (b *Batch) apply(send *Send, e event, detail audit.Detail) error {
+	route, before, after := b.service.Route(send.Destination), *send, *send
+	after.Status = next(before.Status, e, route.policy, b.tx.Now())
+	after.limitAt = route.policy.limit(after.Status)
+	changed := after.Status != before.Status
+	if !changed && after.limitAt.Equal(before.limitAt) {
+		return nil
+	}
+	if changed {
+		after.Version, after.UpdatedAt = before.Version+1, b.tx.Now()
+	}
+	if decision, ok := e.(decided); ok {
+		after.DecidedBy = decision.actor
+	}
+	if stored, err := after.update(b.tx, before.Version); err != nil || !stored {
+		return cmp.Or(err, errStale)
+	}
+	if *send = after; before.State == after.State {
+		return nil
+	}
+	b.counts[bucket{before.Destination, before.State}]--
+	if before.State.NeedsPerson() {
+		if err := b.closeEntry(after, e); err != nil {
+			return err
+		}
+	}
+	if after.State == Sent && isProof(before, e) {
+		if err := b.noteProof(route, before, after, detail); err != nil {
+			return err
+		}
+	}
+	return b.enter(route, after, detail)
+}
+
+// enter does what follows from a send coming into its state.
+func (b *Batch) enter(route *Route, send Send, detail audit.Detail) (err error) {
+	b.counts[bucket{send.Destination, send.State}]++
+	switch send.State {
+	case Queued:
+		b.tx.Notify(QueueTopic(route.ID))
+	case Refused:
+		b.audit(audit.System, "send.refused", send, detail)
+	case Uncertain, Stalled, Missed:
+		b.audit(audit.System, "send."+string(send.State), send, detail)
+		err = errors.Join(b.addEvent(send, Event{Kind: EventKind(send.State), Actor: audit.System, Text: send.Reason}), b.raiseEntry(route, send))
+	}
+	if err == nil && send.State == Uncertain {
+		err = b.scheduleLookup(route, send)
+	}
+	if err != nil {
+		return err
+	}
+	return b.tellOutcome(route, send)
+}
+
+// audit records something about a send. The row names its destination and key,
+// so that it makes sense once the send is pruned. A send's reason stays out of
+// it, since that can quote the payload or a recipient.
+func (b *Batch) audit(actor, action string, send Send, detail audit.Detail) {
+	audit.Append(b.tx, actor, action, send.subject(), send.identify(detail))
+}
+
+func (s Send) identify(detail audit.Detail) audit.Detail {
+	all := audit.Detail{"destination": s.Destination, "key": s.Key}
+	if s.Attempt > 0 {
+		all["attempts"] = strconv.Itoa(s.Attempt)
+	}
+	for name, value := range detail {
+		all[name] = value
+	}
+	return all
+}

@@ -1,0 +1,99 @@
+package sends
+
+import (
+	"cmp"
+
+	"github.com/needsyou/needsyou/audit"
+	"github.com/needsyou/needsyou/incidents"
+	"github.com/needsyou/needsyou/internal/words"
+)
+
+// raiseEntry opens the entry of a send that is uncertain or stalled, or counts one that was missed.
+func (b *Batch) raiseEntry(route *Route, send Send) error {
+	if route.policy.carefree {
+		return nil
+	}
+	report := incidents.Report{Cause: send.subject(), Source: route.ID, Severity: route.Severity, SendID: send.ID, Detail: send.Reason, Link: send.Link}
+	switch send.State {
+	case Missed:
+		return b.countMissed(route, send)
+	case Stalled:
+		report.Kind, report.Title = incidents.KindStalledSend, "Did not arrive: "+send.Name()
+		report.Doing, report.Advice = "Retrying has stopped.", "Send it again once the cause is mended, or cancel it."
+	default:
+		report.Kind, report.Title = incidents.KindUncertainSend, "May have arrived: "+send.Name()
+		report.Doing, report.Advice = "It will not be sent again unless a person says so.", "Check with the provider, then mark it as sent, send it again or cancel it."
+		if route.Lookup != nil && !route.Lookup.Proves.IsZero() || route.Receipts != nil && !route.Receipts.Proves.IsZero() {
+			report.Doing += " If the provider proves that it arrived, this clears by itself."
+		}
+	}
+	_, err := incidents.Raise(b.tx, report)
+	return err
+}
+
+// countMissed keeps one entry for all of a destination's missed sends.
+func (b *Batch) countMissed(route *Route, send Send) error {
+	cause := "missed:" + route.ID
+	if err := b.tx.Lock(cause); err != nil {
+		return err
+	}
+	entry, _, err := incidents.Find(b.tx, cause)
+	if err != nil {
+		return err
+	}
+	_, err = incidents.Raise(b.tx, incidents.Report{
+		Cause: cause, Kind: incidents.KindDestination, Source: route.ID, Severity: route.Severity, Dismissible: true, Count: entry.Count + 1,
+		Title:  route.Title + " missed " + words.Count(entry.Count+1, "send"),
+		Detail: words.Count(entry.Count+1, "send") + " expired unsent. The latest has the key " + send.Key + ".",
+		Doing:  "A missed send is never sent, not even by a person.",
+		Advice: "Follow them up another way if they still matter. Then dismiss this.",
+	})
+	return err
+}
+
+func (b *Batch) closeEntry(send Send, e event) error {
+	if err := b.tx.Exec(`DELETE FROM lookups WHERE send_id = $1`, send.ID); err != nil {
+		return err
+	}
+	if decision, ok := e.(decided); ok {
+		return incidents.Resolve(b.tx, decision.actor, send.subject(), send.Reason)
+	}
+	return incidents.Drain(b.tx, send.subject(), "The send is now "+string(send.State)+".")
+}
+
+// isProof tells evidence, and a late answer, from an attempt's own answer and a decision.
+func isProof(before Send, e event) bool {
+	switch e := e.(type) {
+	case proved:
+		return true
+	case ended:
+		return before.State != Sending || e.attempt != before.Attempt
+	}
+	return false
+}
+
+// noteProof audits proof, and tells the person whose decision it has overtaken.
+func (b *Batch) noteProof(route *Route, before, after Send, detail audit.Detail) error {
+	b.audit(audit.System, "send.proved", after, audit.Detail{"by": cmp.Or(detail["by"], "late answer"), "was": string(before.State)})
+	var title, advice string
+	switch {
+	case route.policy.carefree:
+		return nil
+	case before.State == Cancelled:
+		title, advice = "A cancelled send did arrive", "If it should not have, undo it at the provider. Then dismiss this."
+	case before.Decision != Resend, before.State == Sending && !before.InDoubt():
+		return nil // In the second case the proof is of the resend itself.
+	case before.Tries == 0:
+		title, advice = "A send had arrived before it could be resent", "The resend was not made, so nothing arrived twice. Dismiss this."
+	default:
+		title, advice = "A resent send may have arrived twice", "Look for a duplicate at the provider. Then dismiss this."
+	}
+	verb := map[bool]string{true: "cancelled", false: "resent"}[before.State == Cancelled]
+	_, err := incidents.Raise(b.tx, incidents.Report{
+		Cause: "overtaken:" + after.ID.String(), Kind: incidents.KindSystem, Source: route.ID, Severity: route.Severity,
+		SendID: after.ID, Dismissible: true, Title: title + ": " + after.Name(),
+		Detail: before.DecidedBy + " " + verb + " it, and then proof came. " + after.Reason,
+		Doing:  "It now counts as sent, and will not be attempted again.", Advice: advice,
+	})
+	return err
+}

@@ -1,0 +1,38 @@
+package sends
+
+import (
+	"context"
+	"time"
+
+	"github.com/needsyou/needsyou/internal/store"
+)
+
+// Prune removes the sends that ended before a time, and with them the memory of
+// their keys. Those that a person decided stay until decidedBefore, and those
+// that an open entry points at until it closes.
+func (s *Service) Prune(ctx context.Context, before, decidedBefore time.Time) error {
+	newest := before
+	if decidedBefore.After(before) {
+		newest = decidedBefore
+	}
+	var after store.ID
+	return s.db.Batches(ctx, func(tx *store.Tx) (bool, error) {
+		// A send ends after it is made, so the range of ids stands in for an index.
+		last, err := store.Value[store.ID](tx, `SELECT COALESCE(MAX(id), 0) FROM
+			(SELECT id FROM sends WHERE id > $1 AND id < $2 ORDER BY id LIMIT $3) AS batch`, after, store.FirstID(newest), store.PruneBatch)
+		if err != nil || last == 0 {
+			return false, err
+		}
+		tx.AfterCommit(func() { after = last })
+		b := s.Begin(tx)
+		return true, tx.Each(func(row store.Row) error {
+			var from bucket
+			err := row.Scan(&from.destination, &from.state)
+			b.counts[from]--
+			return err
+		}, `DELETE FROM sends WHERE id > $1 AND id <= $2 AND state IN ('sent', 'refused', 'missed', 'cancelled')
+			AND (decision = '' AND updated_at < $3 OR decision <> '' AND updated_at < $4)
+			AND (decision = '' OR NOT EXISTS (SELECT 1 FROM entries WHERE state = 'open' AND kind = 'system' AND send_id = sends.id))
+			RETURNING destination, state`, after, last, before, decidedBefore)
+	})
+}

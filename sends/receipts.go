@@ -1,0 +1,124 @@
+package sends
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/needsyou/needsyou/audit"
+	"github.com/needsyou/needsyou/internal/condition"
+	"github.com/needsyou/needsyou/internal/fault"
+)
+
+// MaxCallback is the most bytes that one callback may have.
+const MaxCallback = 1 << 20
+
+// receiptBatch is how many receipts share a transaction.
+const receiptBatch = 100
+
+// Callback is a provider's request with one receipt or, as a JSON array, several.
+type Callback struct {
+	Header http.Header
+	Query  url.Values
+	Body   []byte
+}
+
+// Receipted counts what became of a callback's receipts.
+type Receipted struct {
+	Matched   int `json:"matched"`
+	Unmatched int `json:"unmatched"`
+}
+
+// Receive puts each receipt on the timeline of the send that it names. Those that
+// name none are only counted. Without the destination's secret it is an
+// [fault.Unauthenticated] error, which it also is for a destination without receipts.
+func (s *Service) Receive(ctx context.Context, destination string, callback Callback) (total Receipted, err error) {
+	route := s.Route(destination)
+	if route.Receipts == nil || !route.Receipts.authentic(callback) {
+		return total, fault.New(fault.Unauthenticated, "The receipt has no valid token or signature.")
+	}
+	receipts, err := callback.split()
+	if err != nil {
+		return total, err
+	}
+	for some := range slices.Chunk(receipts, receiptBatch) {
+		matched := 0
+		if err := s.write(ctx, func(b *Batch) error {
+			matched = 0
+			for _, receipt := range some {
+				found, err := b.receive(route, receipt)
+				if err != nil {
+					return err
+				} else if found {
+					matched++
+				}
+			}
+			return nil
+		}); err != nil {
+			return total, err
+		}
+		total.Matched, total.Unmatched = total.Matched+matched, total.Unmatched+len(some)-matched
+		s.receipts.WithLabelValues(route.ID, "matched").Add(float64(matched))
+		s.receipts.WithLabelValues(route.ID, "unmatched").Add(float64(len(some) - matched))
+	}
+	return total, nil
+}
+
+func (r *Receipts) authentic(c Callback) bool {
+	scheme, bearer, _ := strings.Cut(c.Header.Get("Authorization"), " ")
+	user, password, _ := (&http.Request{Header: c.Header}).BasicAuth()
+	return strings.EqualFold(scheme, "Bearer") && r.Token.Matches(strings.TrimSpace(bearer)) ||
+		r.Token.Matches(password) || r.Token.Matches(user) || r.Token.Matches(c.Query.Get("token")) ||
+		r.SigningSecret.Signed(c.Header, c.Body)
+}
+
+// split gives each receipt as conditions see it.
+func (c Callback) split() ([]*condition.Input, error) {
+	body := bytes.TrimSpace(bytes.TrimPrefix(c.Body, []byte("\uFEFF")))
+	whole := &condition.Input{Header: c.Header, Query: c.Query, Body: body}
+	var items []json.RawMessage
+	switch {
+	case bytes.HasPrefix(body, []byte("[")) && json.Unmarshal(body, &items) == nil:
+	case len(body) == 0 || json.Valid(body):
+		return []*condition.Input{whole}, nil
+	case isForm(c.Header.Get("Content-Type")):
+		var err error
+		if whole.Form, err = url.ParseQuery(string(body)); err != nil {
+			return nil, fault.New(fault.Invalid, "The receipt is not a valid form: %v.", err)
+		}
+		return []*condition.Input{whole}, nil
+	default:
+		return nil, fault.New(fault.Invalid, "The receipt is neither JSON nor, by its Content-Type, a form.")
+	}
+	receipts := make([]*condition.Input, len(items))
+	for i, item := range items {
+		receipts[i] = &condition.Input{Header: c.Header, Query: c.Query, Body: item}
+	}
+	return receipts, nil
+}
+
+func (b *Batch) receive(route *Route, receipt *condition.Input) (matched bool, err error) {
+	key, keyErr := route.Receipts.Key.Text(receipt)
+	if keyErr != nil {
+		b.service.log.Debug("a receipt names no send", "destination", route.ID, "reason", route.Scrub(keyErr.Error()))
+		return false, nil
+	}
+	send, matched, err := lockByKey(b.tx, route.ID, key)
+	// Some providers quote the idempotency key, which has the prefix.
+	if prefix := route.Idempotency; err == nil && !matched && prefix != nil && strings.HasPrefix(key, prefix.Prefix) {
+		send, matched, err = lockByKey(b.tx, route.ID, strings.TrimPrefix(key, prefix.Prefix))
+	}
+	if err != nil || !matched {
+		return false, err
+	}
+	receipt.Labels = send.Labels
+	proves, verdict := route.proves(route.Receipts.Proves, receipt)
+	return true, b.weigh(send, Event{
+		Kind: EventReceipt, Actor: audit.System, Proves: proves, Text: "The provider sent a receipt. " + verdict,
+		Body: string(route.excerpt(receipt.Body, maxEvidenceBody)),
+	}, "A receipt from the provider proves that it arrived.")
+}

@@ -1,0 +1,212 @@
+package sends
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/needsyou/needsyou/internal/fault"
+	"github.com/needsyou/needsyou/internal/words"
+	"github.com/needsyou/needsyou/sends/transport"
+)
+
+// The limits on a send.
+const (
+	// MaxPayload is the most bytes that a payload may have.
+	MaxPayload = 10 << 20
+
+	maxKey     = 200
+	maxSummary = 1000
+	maxLabels  = 32
+	maxLabel   = 500
+	maxHeaders = 32 << 10
+)
+
+// Request is a send as an application hands it over.
+type Request struct {
+	Destination string `json:"destination"`
+	Key         string `json:"key"`
+	Summary     string `json:"summary"`
+
+	// The payload is at most one of these five.
+	JSON       json.RawMessage            `json:"json"`
+	Body       *string                    `json:"body"`
+	BodyBase64 *string                    `json:"body_base64"`
+	Form       map[string]json.RawMessage `json:"form"`
+	Email      *transport.Email           `json:"email"`
+
+	ContentType string            `json:"content_type"`
+	Path        string            `json:"path"`
+	Headers     map[string]string `json:"headers"`
+	Labels      map[string]string `json:"labels"`
+	Link        string            `json:"link"`
+	NotBefore   time.Time         `json:"-"`
+	ExpiresAt   time.Time         `json:"-"`
+}
+
+// Handover is a request that has been checked and is ready to store. The work on
+// its payload is done here, outside the transaction.
+type Handover struct {
+	Route *Route
+
+	request        Request // without its payload
+	envelope, body []byte
+	digest         [sha256.Size]byte
+	breach         *breach
+	notice         bool
+}
+
+// Prepare checks a request, and stores nothing.
+func (s *Service) Prepare(actor Actor, request Request) (Handover, error) {
+	if request.Destination == "" {
+		return Handover{}, fault.Field("destination", "is required")
+	}
+	route := s.Route(request.Destination)
+	if route.Removed || route.IsChannel() || !actor.sees(route.ID) {
+		return Handover{}, &fault.Error{Kind: fault.NotFound, Field: "destination", Message: fmt.Sprintf("There is no destination %q.", words.Cut(route.ID, 100))}
+	}
+	if err := request.check(); err != nil {
+		return Handover{}, err
+	}
+	payload, err := request.payload()
+	if err == nil {
+		err = route.admit(payload)
+	}
+	if err != nil {
+		return Handover{}, err
+	}
+	h := newHandover(route, request, payload)
+	if size := len(h.body); size > MaxPayload || len(h.envelope) > MaxPayload+maxHeaders {
+		return Handover{}, fault.New(fault.TooLarge, "The payload has %s bytes; the limit is 10 MiB.", words.Number(max(size, len(h.envelope))))
+	}
+	h.breach = route.checkHouseRules(payload, request.Labels)
+	return h, nil
+}
+
+func newHandover(route *Route, r Request, payload transport.Payload) Handover {
+	h := Handover{Route: route, envelope: mustJSON(payload), body: payload.Body}
+	h.request = Request{Key: r.Key, Summary: r.Summary, Labels: r.Labels, Link: r.Link, NotBefore: r.NotBefore, ExpiresAt: r.ExpiresAt}
+	digest := sha256.New()
+	digest.Write(h.envelope)
+	digest.Write(h.body)
+	digest.Sum(h.digest[:0])
+	return h
+}
+
+func (r Request) check() error {
+	switch {
+	case strings.TrimSpace(r.Key) == "":
+		return fault.Field("key", "is required, in the body or as an Idempotency-Key header")
+	case len(r.Key) > maxKey || !printable(r.Key):
+		return fault.Field("key", "must be at most %d printable ASCII characters", maxKey)
+	case strings.TrimSpace(r.Key) != r.Key:
+		return fault.Field("key", "cannot begin or end with a space, which a header would drop")
+	case len(r.Labels) > maxLabels:
+		return fault.Field("labels", "has %d labels; the limit is %d", len(r.Labels), maxLabels)
+	case !r.ExpiresAt.IsZero() && !r.ExpiresAt.After(r.NotBefore):
+		return fault.Field("expires_at", "must be after not_before")
+	}
+	for name, value := range r.Labels {
+		if name == "" || len(name)+len(value) > maxLabel {
+			return fault.Field("labels", "must each have a name, and at most %d bytes with their value", maxLabel)
+		}
+	}
+	headers := len(r.ContentType)
+	for name, value := range r.Headers {
+		headers += len(name) + len(value)
+	}
+	if headers > maxHeaders {
+		return fault.Field("headers", "have %d bytes; the limit is %d", headers, maxHeaders)
+	}
+	if err := fault.Length("summary", r.Summary, maxSummary); err != nil {
+		return err
+	}
+	return fault.Link("link", r.Link)
+}
+
+func printable(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
+}
+
+func jsonPayload(body []byte) transport.Payload {
+	return transport.Payload{ContentType: "application/json", Body: body}
+}
+
+func (r Request) payload() (p transport.Payload, err error) {
+	var given []string
+	if r.JSON != nil && string(r.JSON) != "null" {
+		given, p = append(given, "json"), jsonPayload(r.JSON)
+	}
+	if r.Body != nil {
+		given, p = append(given, "body"), transport.Payload{ContentType: "text/plain; charset=utf-8", Body: []byte(*r.Body)}
+	}
+	if r.BodyBase64 != nil {
+		given, p.ContentType = append(given, "body_base64"), "application/octet-stream"
+		if p.Body, err = base64.StdEncoding.DecodeString(*r.BodyBase64); err != nil {
+			return p, fault.Field("body_base64", "is not standard, padded base64: %v", err)
+		}
+	}
+	if r.Form != nil {
+		given, p.ContentType = append(given, "form"), formType
+		if p.Body, err = encodeForm(r.Form); err != nil {
+			return p, err
+		}
+	}
+	if r.Email != nil {
+		given, p.Email = append(given, "email"), r.Email
+	}
+	if len(given) > 1 {
+		return p, fault.Field(given[1], "cannot be given together with %q: a send has one payload", given[0])
+	}
+	if r.ContentType != "" {
+		p.ContentType = r.ContentType
+	}
+	if p.Path = r.Path; len(r.Headers) > 0 {
+		p.Headers = r.Headers
+	}
+	return p, nil
+}
+
+// encodeForm takes text, numbers as they were written, true and false, and lists of those.
+func encodeForm(fields map[string]json.RawMessage) ([]byte, error) {
+	form := url.Values{}
+	for name, raw := range fields {
+		var items []json.RawMessage
+		if raw[0] != '[' || json.Unmarshal(raw, &items) != nil {
+			items = []json.RawMessage{raw}
+		}
+		for _, item := range items {
+			value := string(item)
+			if strings.ContainsRune("[{n", rune(item[0])) || item[0] == '"' && json.Unmarshal(item, &value) != nil {
+				return nil, fault.Field("form."+name, `must be text, a number, true, false or a list of those; write nested fields as "a[b]"`)
+			}
+			form.Add(name, value)
+		}
+	}
+	return []byte(form.Encode()), nil
+}
+
+// admit refuses a payload that the destination cannot carry.
+func (r *Route) admit(p transport.Payload) error {
+	switch http, isHTTP := r.transport.(*transport.HTTPTransport); {
+	case isHTTP && p.Email != nil:
+		return fault.Field("email", "needs an smtp destination, and %s is http", r.ID)
+	case isHTTP:
+		return http.Admit(p)
+	case r.SMTP == nil:
+		return nil
+	case p.Email == nil:
+		return fault.Field("email", "is required, because %s is an smtp destination", r.ID)
+	case p.Path != "":
+		return fault.Field("path", "does not apply to mail")
+	case p.Headers != nil:
+		return fault.Field("headers", "do not apply to mail")
+	case p.ContentType != "":
+		return fault.Field("content_type", "does not apply to mail")
+	}
+	return p.Email.Validate()
+}

@@ -1,0 +1,89 @@
+// Package sends keeps each send from its acceptance to its end: its state, its
+// attempts, the evidence about it and the decisions on it. Every change goes
+// through one pure function, [next]. The package is the service's own.
+//
+// When an attempt is made is for the dispatch package to say.
+package sends
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/needsyou/needsyou/internal/fault"
+	"github.com/needsyou/needsyou/internal/store"
+)
+
+// Topic is notified when any send has changed.
+const Topic = "sends"
+
+// TopicOf is notified when one of a destination's sends has changed.
+func TopicOf(destination string) string { return "sends/" + destination }
+
+// QueueTopic is notified when a destination may have something new to start.
+func QueueTopic(destination string) string { return "queue/" + destination }
+
+// Service is the sends in one database.
+type Service struct {
+	db       *store.DB
+	log      *slog.Logger
+	routes   atomic.Pointer[map[string]*Route]
+	receipts *prometheus.CounterVec
+}
+
+// New returns a service with no destinations.
+func New(db *store.DB, log *slog.Logger) *Service {
+	s := &Service{db: db, log: log, receipts: newReceiptCounter()}
+	s.routes.Store(&map[string]*Route{})
+	return s
+}
+
+// Configure replaces the destinations. Running attempts finish on the old settings.
+func (s *Service) Configure(destinations map[string]Destination) {
+	routes := make(map[string]*Route, len(destinations))
+	for id, d := range destinations {
+		routes[id] = newRoute(id, d)
+	}
+	for _, old := range *s.routes.Swap(&routes) {
+		if old.transport != nil {
+			old.transport.Close()
+		}
+	}
+}
+
+// Routes lists the configured destinations, by id.
+func (s *Service) Routes() []*Route {
+	return slices.SortedFunc(maps.Values(*s.routes.Load()), func(a, b *Route) int { return strings.Compare(a.ID, b.ID) })
+}
+
+// Route gives a destination, or a stand-in that is marked as removed.
+func (s *Service) Route(id string) *Route {
+	if route := (*s.routes.Load())[id]; route != nil {
+		return route
+	}
+	return removedRoute(id)
+}
+
+// Actor is who asks for something.
+type Actor struct {
+	Name string
+	// Scope lists the destinations that they may know of. Nil is all.
+	Scope []string
+	// App marks an application, whose only decision is to cancel a queued send.
+	App bool
+}
+
+func (a Actor) sees(destination string) bool {
+	return a.Scope == nil || slices.Contains(a.Scope, destination)
+}
+
+var errNoSend = fault.New(fault.NotFound, "There is no such send. Ended sends are removed after the retention period.")
+
+func (s *Service) write(ctx context.Context, change func(*Batch) error) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error { return change(s.Begin(tx)) })
+}

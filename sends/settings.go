@@ -1,0 +1,237 @@
+package sends
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/needsyou/needsyou/incidents"
+	"github.com/needsyou/needsyou/internal/condition"
+	"github.com/needsyou/needsyou/internal/outbound"
+	"github.com/needsyou/needsyou/internal/setting"
+	"github.com/needsyou/needsyou/sends/transport"
+)
+
+// Destination is the settings of one place that sends go to.
+type Destination struct {
+	Title string          `yaml:"title"`
+	HTTP  *transport.HTTP `yaml:"http"`
+	SMTP  *transport.SMTP `yaml:"smtp"`
+	// Reported means that the application makes the call itself.
+	Reported *struct{} `yaml:"reported"`
+
+	Idempotency  *Idempotency `yaml:"idempotency"`
+	SafeToRepeat bool         `yaml:"safe_to_repeat"`
+
+	// Timeout bounds one attempt, and Deadline all of them, from the first.
+	Timeout  setting.Duration `yaml:"timeout"`
+	Deadline setting.Duration `yaml:"deadline"`
+	// MaxAttempts and ExpiresAfter are zero for no limit.
+	MaxAttempts  int              `yaml:"max_attempts"`
+	ExpiresAfter setting.Duration `yaml:"expires_after"`
+	Backoff      Backoff          `yaml:"backoff"`
+	Budget       Budget           `yaml:"budget"`
+	Breaker      Breaker          `yaml:"breaker"`
+	Concurrency  int              `yaml:"concurrency"`
+	Rate         Rate             `yaml:"rate"`
+	MaxQueued    int              `yaml:"max_queued"`
+
+	Severity incidents.Severity `yaml:"severity"`
+	// Probe holds the sends back while it is down.
+	Probe      string         `yaml:"probe"`
+	HouseRules []HouseRule    `yaml:"house_rules"`
+	Responses  []ResponseRule `yaml:"responses"`
+	Lookup     *Lookup        `yaml:"lookup"`
+	Receipts   *Receipts      `yaml:"receipts"`
+	// OnOutcome is the destination that is told what became of each send.
+	OnOutcome  string      `yaml:"on_outcome"`
+	ConsoleURL setting.URL `yaml:"console_url"`
+
+	untilExpiry bool                // No deadline was set, so a send's expiry stands for it.
+	channel     transport.Transport // set for an alert channel
+}
+
+// Default implements [setting.Defaulter].
+func (d *Destination) Default() {
+	d.Timeout.Duration, d.Deadline.Duration = 30*time.Second, time.Hour
+	d.Backoff.Base.Duration, d.Backoff.Cap.Duration = time.Second, 5*time.Minute
+	d.Budget = Budget{Ratio: 0.1, MinPerSecond: 1}
+	d.Breaker.Failures, d.Breaker.Cooldown.Duration = 5, 30*time.Second
+	d.Concurrency, d.MaxQueued, d.Severity = 16, 1_000_000, incidents.Critical
+}
+
+// Validate implements [setting.Validator].
+func (d *Destination) Validate(c setting.Check) {
+	c.ExactlyOne("http", "smtp", "reported")
+	c.Positive("timeout", "deadline", "max_attempts", "expires_after", "concurrency", "max_queued")
+	c.Want(d.Concurrency <= 1000, "concurrency", "must be at most 1000")
+	d.untilExpiry = !c.Has("deadline")
+	if key := d.Idempotency; key != nil {
+		c.Want(!d.SafeToRepeat, "safe_to_repeat", "cannot be used together with idempotency")
+		c.Want(d.SMTP == nil, "idempotency", "needs http or reported; mail servers do not drop repeats")
+		c.At("idempotency").Want(key.Window.Duration > d.Timeout.Duration, "window", "must be longer than the timeout, which is %s", d.Timeout)
+		if d.HTTP != nil {
+			for name := range d.HTTP.Headers {
+				c.At("http", "headers").Want(!strings.EqualFold(name, key.Header), name, "carries each send's key, and cannot have a fixed value")
+			}
+		}
+	}
+	c.Want(d.Reported == nil || d.Responses == nil, "responses", "has nothing to read: the application reports the outcome")
+	for i, rule := range d.HouseRules {
+		first := slices.IndexFunc(d.HouseRules, func(other HouseRule) bool { return other.Name == rule.Name })
+		c.At("house_rules", strconv.Itoa(i)).Want(first == i, "name", "is the name of an earlier rule")
+	}
+}
+
+// Validate checks what the destinations refer to. The check is at "destinations".
+func Validate(c setting.Check, destinations map[string]Destination, probes []string) {
+	for _, id := range slices.Sorted(maps.Keys(destinations)) {
+		d, at := destinations[id], c.At(id)
+		at.Want(d.Probe == "" || slices.Contains(probes, d.Probe), "probe", "there is no probe %q", d.Probe)
+		if d.OnOutcome == "" {
+			continue
+		}
+		told, exists := destinations[d.OnOutcome]
+		at.Want(exists, "on_outcome", "there is no destination %q", d.OnOutcome)
+		at.Want(told.HTTP != nil, "on_outcome", "%q must be an http destination", d.OnOutcome)
+		chain := []string{id}
+		for step := d.OnOutcome; step != "" && len(chain) <= len(destinations); step = destinations[step].OnOutcome {
+			chain = append(chain, step)
+			at.Want(step != id, "on_outcome", "makes a cycle: %s", strings.Join(chain, " → "))
+		}
+	}
+}
+
+// ChannelPrefix begins the id of each alert channel's destination.
+const ChannelPrefix = "channel:"
+
+// Channel is the destination of an alert channel. Its notices are safe to repeat,
+// are retried until they are superseded, and raise no entries of their own.
+func Channel(title string, t transport.Transport) Destination {
+	d := Destination{Title: title, SafeToRepeat: true, channel: t}
+	d.Default()
+	d.Timeout.Duration, d.Deadline.Duration, d.Backoff.Cap.Duration = 15*time.Second, 0, time.Minute
+	d.Breaker.Cooldown.Duration, d.Concurrency, d.Severity = 5*time.Second, 2, incidents.Warning
+	return d
+}
+
+// IsChannel reports whether the destination is an alert channel's.
+func (d *Destination) IsChannel() bool { return d.channel != nil }
+
+// Idempotency says that the provider drops repeats of a key within a window.
+type Idempotency struct {
+	Header string           `yaml:"header"`
+	Window setting.Duration `yaml:"window"`
+	Prefix string           `yaml:"prefix"`
+}
+
+// Default implements [setting.Defaulter].
+func (i *Idempotency) Default() { i.Header = "Idempotency-Key" }
+
+// Validate implements [setting.Validator].
+func (i *Idempotency) Validate(c setting.Check) {
+	c.Require("window")
+	c.Want(httpguts.ValidHeaderFieldName(i.Header) && !outbound.Framing(i.Header), "header", "is not a header that can carry a key")
+	c.Want(printable(i.Prefix), "prefix", "must be printable ASCII")
+}
+
+// Backoff is the settings of a [retry.Backoff].
+type Backoff struct {
+	Base setting.Duration `yaml:"base"`
+	Cap  setting.Duration `yaml:"cap"`
+}
+
+// Validate implements [setting.Validator].
+func (b *Backoff) Validate(c setting.Check) {
+	c.Positive("base", "cap")
+	switch {
+	case !c.Has("cap"):
+		b.Cap.Duration = max(b.Cap.Duration, b.Base.Duration)
+	case !c.Has("base"):
+		b.Base.Duration = min(b.Cap.Duration, b.Base.Duration)
+	}
+	c.Want(b.Cap.Duration >= b.Base.Duration, "cap", "must be at least the base, which is %s", b.Base)
+}
+
+// Budget is the settings of a [retry.Budget].
+type Budget struct {
+	Ratio        float64 `yaml:"ratio"`
+	MinPerSecond float64 `yaml:"min_per_second"`
+}
+
+// Breaker is the settings of a [retry.Breaker]. Zero failures turns it off.
+type Breaker struct {
+	Failures int              `yaml:"failures"`
+	Cooldown setting.Duration `yaml:"cooldown"`
+}
+
+// Validate implements [setting.Validator].
+func (*Breaker) Validate(c setting.Check) { c.Positive("cooldown") }
+
+// Rate is attempts per length of time, written "10/s" or "100/5m". The zero value is no limit.
+type Rate struct {
+	// Interval is the time from one attempt to the next.
+	Interval time.Duration
+	text     string
+}
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (r *Rate) UnmarshalText(text []byte) error {
+	count, per, _ := strings.Cut(strings.ReplaceAll(string(text), " ", ""), "/")
+	n, err := strconv.ParseFloat(count, 64)
+	period, _ := setting.ParseDuration(per)
+	unit, _ := setting.ParseDuration("1" + per)
+	if period = cmp.Or(period, unit); err != nil || !(n >= 0.001 && n <= 1e9) || period == 0 || period > 30*setting.Day {
+		return errors.New("must be a number of attempts per s, m, h or d, as in 10/s")
+	}
+	*r = Rate{Interval: time.Duration(float64(period) / n), text: count + "/" + strings.ToLower(per)}
+	return nil
+}
+
+func (r Rate) String() string { return r.text }
+
+// Lookup asks the provider about an uncertain send.
+type Lookup struct {
+	URL setting.URL `yaml:"url"`
+	// Proves is optional. Without it the answer is only shown.
+	Proves condition.Condition `yaml:"proves"`
+	// For is how long it keeps asking by itself.
+	For setting.Duration `yaml:"for"`
+	// Headers are the credentials of a destination that has no http block.
+	Headers setting.Headers `yaml:"headers"`
+}
+
+// Default implements [setting.Defaulter].
+func (l *Lookup) Default() { l.For.Duration = 2 * time.Hour }
+
+// Validate implements [setting.Validator].
+func (l *Lookup) Validate(c setting.Check) {
+	c.Require("url")
+	l.Proves.Sees(c.At("proves"), responseNames...)
+}
+
+// Receipts are the provider's callbacks.
+type Receipts struct {
+	Token         setting.Secret         `yaml:"token"`
+	SigningSecret outbound.SigningSecret `yaml:"signing_secret"`
+	// Key picks the send's key out of a receipt.
+	Key condition.Value `yaml:"key"`
+	// Proves is optional. Without it a receipt is only shown.
+	Proves condition.Condition `yaml:"proves"`
+}
+
+// Validate implements [setting.Validator].
+func (r *Receipts) Validate(c setting.Check) {
+	c.ExactlyOne("token", "signing_secret")
+	c.Want(!c.Has("token") || !r.Token.IsZero(), "token", "is empty")
+	c.Require("key")
+	names := []string{condition.Headers, condition.Body, condition.JSON, condition.Form, condition.Query}
+	r.Key.Sees(c.At("key"), names...)
+	r.Proves.Sees(c.At("proves"), append(names, condition.Labels)...)
+}

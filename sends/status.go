@@ -1,0 +1,153 @@
+package sends
+
+import (
+	"time"
+
+	"github.com/needsyou/needsyou/internal/setting"
+	"github.com/needsyou/needsyou/retry"
+)
+
+// State is where a send stands.
+type State string
+
+// The states of a send.
+const (
+	Queued    State = "queued"    // It is waiting.
+	Sending   State = "sending"   // An attempt is recorded and has no outcome yet.
+	Uncertain State = "uncertain" // It may have arrived. It has an entry.
+	Stalled   State = "stalled"   // It did not arrive, and retrying has stopped. It has an entry.
+	Refused   State = "refused"   // The provider or a house rule said no.
+	Sent      State = "sent"
+	Missed    State = "missed" // It expired unsent.
+	Cancelled State = "cancelled"
+)
+
+// States lists every state.
+func States() []State {
+	return []State{Queued, Sending, Uncertain, Stalled, Refused, Sent, Missed, Cancelled}
+}
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (s *State) UnmarshalText(text []byte) (err error) {
+	*s, err = setting.OneOf(string(text), States()...)
+	return err
+}
+
+// OnItsWay reports whether the service is still working on the send by itself.
+func (s State) OnItsWay() bool { return s == Queued || s == Sending }
+
+// NeedsPerson reports whether the send has an entry.
+func (s State) NeedsPerson() bool { return s == Uncertain || s == Stalled }
+
+// Ended reports whether nothing more has to happen to the send.
+func (s State) Ended() bool { return !s.OnItsWay() && !s.NeedsPerson() }
+
+// Action is what a person decides about a send.
+type Action string
+
+// The actions.
+const (
+	MarkSent Action = "mark_sent"
+	Resend   Action = "resend"
+	Cancel   Action = "cancel"
+)
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (a *Action) UnmarshalText(text []byte) (err error) {
+	*a, err = setting.OneOf(string(text), MarkSent, Resend, Cancel)
+	return err
+}
+
+// Status is the part of a send that [next] reads and changes.
+type Status struct {
+	State State
+	// Reason is a sentence on why it is in that state.
+	Reason string
+	// DueAt is the earliest time of the next attempt.
+	DueAt time.Time
+	// ExpiresAt is zero for never. Deadline is zero until the first attempt.
+	ExpiresAt, Deadline time.Time
+
+	// Attempt numbers the latest attempt. Tries counts those since a person last resent it.
+	Attempt, Tries int
+	// The latest attempt began at StartedAt, and is unknown without an outcome by ReportBy.
+	StartedAt, ReportBy time.Time
+	// DoubtSince is when the first attempt that may have arrived began, or zero.
+	DoubtSince time.Time
+	// Decision is the last one that a person made.
+	Decision Action
+
+	scope      string // the policy's, when the latest attempt began
+	doubtScope string // the scope of every doubtful attempt, or empty if they had none in common
+	unanswered bool   // One of the doubtful attempts is unknown, so the provider may still be at it.
+	permit     bool   // A person allows one more attempt that may arrive.
+	metered    bool   // The next attempt is a retry, paid from the budget.
+	refreshed  bool   // The latest outcome was a 401, after which new credentials were fetched.
+}
+
+// InDoubt reports whether some attempt may have arrived, for all that is known.
+func (s Status) InDoubt() bool { return !s.DoubtSince.IsZero() }
+
+// Expired reports whether it is too late for anybody to send it.
+func (s Status) Expired(now time.Time) bool { return reached(s.ExpiresAt, now) }
+
+// Allows reports whether an action applies to a send in this state.
+func (s Status) Allows(action Action) bool {
+	return s.State.NeedsPerson() || action == Resend && s.State == Refused || action == Cancel && s.State == Queued
+}
+
+// policy is the part of a destination's settings that [next] reads.
+type policy struct {
+	safeToRepeat bool
+	// carefree is for alert notices: nobody is asked whether one arrived.
+	carefree bool
+	// scope identifies where and how the idempotency key is sent. It is empty without one.
+	scope  string
+	window time.Duration
+	// timeout bounds an attempt, and patience is how long its outcome is waited for.
+	timeout, patience time.Duration
+	// deadline is zero for none. With untilExpiry, a send's expiry replaces it.
+	deadline    time.Duration
+	untilExpiry bool
+	maxAttempts int
+	backoff     retry.Backoff
+}
+
+// safeUntil is the last moment at which an attempt can start and still end inside
+// the provider's memory of the key. It is zero when there is no such moment.
+func (p policy) safeUntil(s Status) time.Time {
+	if p.scope == "" || s.doubtScope != p.scope {
+		return time.Time{}
+	}
+	return s.DoubtSince.Add(p.window - p.timeout)
+}
+
+// safe reports whether an attempt that starts at a time cannot have its effect twice.
+func (p policy) safe(s Status, at time.Time) bool {
+	return !s.InDoubt() || p.safeToRepeat || at.Before(p.safeUntil(s))
+}
+
+// limit is when time alone next changes the send, or zero for never.
+func (p policy) limit(s Status) time.Time {
+	switch {
+	case s.State == Stalled:
+		return s.ExpiresAt
+	case s.State != Queued:
+		return time.Time{}
+	case s.InDoubt() && !s.permit && !p.safeToRepeat:
+		return Earliest(s.ExpiresAt, s.Deadline, p.safeUntil(s))
+	}
+	return Earliest(s.ExpiresAt, s.Deadline)
+}
+
+// Earliest is the first of the times that is not zero, or zero if all are.
+func Earliest(times ...time.Time) (first time.Time) {
+	for _, t := range times {
+		if !t.IsZero() && (first.IsZero() || t.Before(first)) {
+			first = t
+		}
+	}
+	return first
+}
+
+func reached(limit, now time.Time) bool { return !limit.IsZero() && !now.Before(limit) }
