@@ -1,0 +1,127 @@
+package views
+
+import (
+	"time"
+
+	"github.com/needsyou/needsyou/incidents"
+	"github.com/needsyou/needsyou/internal/store"
+	"github.com/needsyou/needsyou/internal/words"
+)
+
+// InboxData is the open entries, folded by kind and source.
+type InboxData struct {
+	// Trays are those that have entries.
+	Trays []Tray
+	// Effects is how many entries are folded under each cause.
+	Effects map[store.ID]int
+	// Watching is filled in when nothing waits.
+	Watching Watching
+}
+
+// Tray is one page of a part of the inbox.
+type Tray struct {
+	Name   incidents.Tray
+	Count  int
+	Groups []incidents.Group
+	Next   string
+}
+
+// Watching is what stands behind an empty inbox.
+type Watching struct {
+	Probes, Destinations int
+	LastCheck            time.Time
+}
+
+// PileData is the open entries of one kind and source, unfolded.
+type PileData struct {
+	incidents.Selection
+	Total   int
+	Entries store.Page[incidents.Entry]
+	// Picks are the form values of the sends that can be selected.
+	Picks map[store.ID]string
+}
+
+// EntryData is one entry and its history.
+type EntryData struct {
+	incidents.Entry
+	History []incidents.Event
+	// Parent is the entry that it is folded under, and Effects those folded under it.
+	Parent  *incidents.Entry
+	Effects []incidents.Entry
+}
+
+var trayWords = map[incidents.Tray]struct{ title, hint string }{
+	incidents.ToDecide: {"Decide", "These stay until somebody acts."},
+	incidents.Clearing: {"Clears by itself", "These leave when their cause has gone."},
+	incidents.Snoozed:  {"Snoozed", "These alert nobody for now."},
+}
+
+var kindOptions = []option{
+	{"", "Any kind"},
+	{string(incidents.KindUncertainSend), "Uncertain sends"},
+	{string(incidents.KindStalledSend), "Stalled sends"},
+	{string(incidents.KindProbe), "Probes"},
+	{string(incidents.KindDestination), "Destinations"},
+	{string(incidents.KindExternal), "Other systems"},
+	{string(incidents.KindSystem), "Needs You itself"},
+}
+
+var severityTones = map[incidents.Severity]tone{incidents.Critical: bad, incidents.Warning: warn}
+
+var entryEvents = map[incidents.EventKind]string{
+	incidents.EventRaised:    "raised this entry",
+	incidents.EventRecurred:  "reopened this entry, because its cause came back",
+	incidents.EventDrained:   "cleared this entry",
+	incidents.EventResolved:  "closed this entry",
+	incidents.EventDismissed: "dismissed this entry",
+	incidents.EventTaken:     "took it on",
+	incidents.EventReleased:  "handed it back",
+	incidents.EventSnoozed:   "snoozed it",
+	incidents.EventUnsnoozed: "ended the snooze",
+	incidents.EventNoted:     "added a note",
+}
+
+var entryEventTones = map[incidents.EventKind]tone{
+	incidents.EventRaised: warn, incidents.EventRecurred: warn, incidents.EventDrained: good, incidents.EventResolved: good,
+}
+
+func groupTitle(kind incidents.Kind, source string, count int) string {
+	switch kind {
+	case incidents.KindUncertainSend:
+		return words.Count(count, "send") + " to " + source + " may have arrived"
+	case incidents.KindStalledSend:
+		return words.Count(count, "send") + " to " + source + " did not arrive"
+	default:
+		return words.Count(count, "entry") + " from " + source
+	}
+}
+
+// entryPath is where an entry is worked on: a send's, on that send's page.
+func entryPath(e incidents.Entry) string {
+	if e.Kind == incidents.KindUncertainSend || e.Kind == incidents.KindStalledSend {
+		return sendPath(e.SendID)
+	}
+	return "/entries/" + e.ID.String()
+}
+
+// sourcePath is the page of what an entry is about, if that has one.
+func sourcePath(e incidents.Entry) string {
+	switch {
+	case e.SendID != 0:
+		return sendPath(e.SendID)
+	case e.Kind == incidents.KindProbe:
+		return probePath(e.Source)
+	case e.Kind == incidents.KindDestination:
+		return destinationPath(e.Source)
+	}
+	return ""
+}
+
+func sendPath(id store.ID) string      { return "/sends/" + id.String() }
+func probePath(id string) string       { return "/health/" + id }
+func destinationPath(id string) string { return "/destinations/" + id }
+
+const firstProbe = `probes:
+  website:
+    http:
+      url: https://example.com/`
