@@ -33,6 +33,7 @@ type Server struct {
 
 	// stopping is closed at shutdown, to end long waits and streams.
 	stopping chan struct{}
+	live     live
 }
 
 // shutdownGrace is how long the requests that are running get to finish.
