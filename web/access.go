@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/needsyou/needsyou/internal/auth"
@@ -79,20 +78,15 @@ func (s *Server) isPage(r *http.Request) bool {
 	return !strings.HasPrefix(path, "/api/") && !strings.HasPrefix(path, "/hooks/") && path != "/metrics"
 }
 
-// signInFor is the sign-in page that leads back to where a request was going.
-func (s *Server) signInFor(r *http.Request) string {
-	next := strings.TrimPrefix(r.URL.RequestURI(), s.base())
-	if r.Method != http.MethodGet || next == "/" {
-		return s.base() + "/sign-in"
-	}
-	return s.base() + "/sign-in?next=" + url.QueryEscape(next)
-}
-
 func (s *Server) turnAway(w http.ResponseWriter, r *http.Request, err error) {
 	if fault.Is(err, fault.Unauthenticated) {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="Needs You"`)
 	}
-	s.api(func(http.ResponseWriter, *http.Request) error { return err })(w, r)
+	answer := s.api
+	if s.isPage(r) {
+		answer = s.page
+	}
+	answer(func(http.ResponseWriter, *http.Request) error { return err })(w, r)
 }
 
 // denied records that a hook was called without its own secret, and gives the

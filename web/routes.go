@@ -34,6 +34,7 @@ func (s *Server) routes() chi.Router {
 	r.Use(s.guard)
 	r.With(s.allow(auth.Viewer, auth.Operator)).Get("/metrics", s.Metrics.ServeHTTP)
 	s.routeAudit(r)
+	s.routeSignIn(r)
 	s.routePages(r)
 	return r
 }

@@ -1,0 +1,94 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/needsyou/needsyou/internal/auth"
+	"github.com/needsyou/needsyou/internal/fault"
+	"github.com/needsyou/needsyou/views"
+)
+
+const (
+	signInPath = "/signin"
+	// maxSignInForm is small, because anybody may post it.
+	maxSignInForm = 16 << 10
+)
+
+func (s *Server) routeSignIn(r chi.Router) {
+	r.Get(signInPath, s.page(s.showSignIn))
+	r.Post(signInPath, s.page(s.signIn))
+	r.With(s.allow(auth.Viewer, auth.Operator)).Post("/signout", s.page(s.signOut))
+}
+
+func (s *Server) showSignIn(w http.ResponseWriter, r *http.Request) error {
+	next := localPath(r.URL.Query().Get("next"))
+	if !s.Auth.HasUsers() {
+		http.Redirect(w, r, s.base()+next, http.StatusSeeOther)
+		return nil
+	}
+	return render(w, r, http.StatusOK, views.SignIn(s.frame(r), next))
+}
+
+func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
+	if !s.Auth.HasUsers() {
+		return fault.New(fault.NotFound, "Nobody signs in here with a password: the configuration has no users.")
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, maxSignInForm)
+	if r.ParseForm() != nil {
+		return fault.New(fault.Invalid, "The form is too large, or cannot be read.")
+	}
+	next := localPath(r.PostForm.Get("next"))
+	ticket, err := s.Auth.SignIn(r, r.PostForm.Get("name"), r.PostForm.Get("password"))
+	if err != nil {
+		status, problem := s.explain(r, err)
+		if status == http.StatusTooManyRequests {
+			w.Header().Set("Retry-After", "60")
+		}
+		p := s.frame(r)
+		p.Problem = problem
+		return render(w, r, status, views.SignIn(p, next))
+	}
+	s.setTicket(w, r, ticket, int(auth.Lifetime.Seconds()))
+	http.Redirect(w, r, s.base()+next, http.StatusSeeOther)
+	return nil
+}
+
+func (s *Server) signOut(w http.ResponseWriter, r *http.Request) error {
+	if err := s.Auth.SignOut(r, caller(r)); err != nil {
+		return err
+	}
+	s.setTicket(w, r, "", -1)
+	http.Redirect(w, r, s.base()+signInPath, http.StatusSeeOther)
+	return nil
+}
+
+// setTicket sets the cookie. It is Lax, not Strict, so that a link in an alert opens signed in.
+func (s *Server) setTicket(w http.ResponseWriter, r *http.Request, ticket string, seconds int) {
+	http.SetCookie(w, &http.Cookie{
+		Name: auth.Cookie, Value: ticket, Path: s.base() + "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Secure: s.PublicURL != nil && s.PublicURL.Scheme == "https" || s.Auth.IsEncrypted(r),
+	})
+}
+
+// signInFor is the sign-in page that leads back to where a request was going.
+func (s *Server) signInFor(r *http.Request) string {
+	next := strings.TrimPrefix(r.URL.RequestURI(), s.base())
+	if r.Method != http.MethodGet || next == "/" {
+		return s.base() + signInPath
+	}
+	return s.base() + signInPath + "?next=" + url.QueryEscape(next)
+}
+
+// localPath keeps only the path and the query of an address, so that it cannot lead to another site.
+func localPath(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host != "" {
+		return "/"
+	}
+	return (&url.URL{Path: path.Clean("/" + u.Path), RawQuery: u.Query().Encode()}).String()
+}
