@@ -52,6 +52,9 @@ func (ps Problems) Error() string {
 	return strings.Join(lines, "\n")
 }
 
+// separator joins the keys of a path in a report. A dot would not do, since an id can hold one.
+const separator = "\x00"
+
 // report collects what is known about one file.
 type report struct {
 	lines    map[string]int    // by path
@@ -74,20 +77,20 @@ func (c Check) At(keys ...string) Check {
 
 // Has reports whether the file gives the key, well or badly.
 func (c Check) Has(key string) bool {
-	_, ok := c.report.lines[c.At(key).String()]
+	_, ok := c.report.lines[c.At(key).key()]
 	return ok
 }
 
 // Failf reports a fault here. A place has at most one, so that a value which
 // could not be read is not also called missing.
 func (c Check) Failf(format string, args ...any) {
-	if c.report.failed[c.String()] {
+	if c.report.failed[c.key()] {
 		return
 	}
-	c.report.failed[c.String()] = true
+	c.report.failed[c.key()] = true
 	problem := Problem{Path: c.String(), Message: fmt.Sprintf(format, args...)}
 	for n := len(c.path); n > 0 && problem.Line == 0; n-- {
-		problem.Line = c.report.lines[strings.Join(c.path[:n], ".")]
+		problem.Line = c.report.lines[strings.Join(c.path[:n], separator)]
 	}
 	c.report.problems = append(c.report.problems, problem)
 }
@@ -102,7 +105,7 @@ func (c Check) Want(ok bool, key, format string, args ...any) {
 // Require reports each of the keys that is missing or empty.
 func (c Check) Require(keys ...string) {
 	for _, key := range keys {
-		value, scalar := c.report.scalars[c.At(key).String()]
+		value, scalar := c.report.scalars[c.At(key).key()]
 		c.Want(c.Has(key) && (!scalar || value != ""), key, "is required")
 	}
 }
@@ -111,7 +114,7 @@ func (c Check) Require(keys ...string) {
 // spelling or as a number, as zero or less.
 func (c Check) Positive(keys ...string) {
 	for _, key := range keys {
-		value, given := c.report.scalars[c.At(key).String()]
+		value, given := c.report.scalars[c.At(key).key()]
 		positive := strings.ContainsAny(value, "123456789") && !strings.HasPrefix(value, "-")
 		c.Want(!given || positive, key, "must be more than zero")
 	}
@@ -147,10 +150,13 @@ func (c Check) Err() error {
 // "probes.api", a digest that changes when any value below them does.
 func (c Check) Fingerprints() map[string]string {
 	parts := map[string][]string{}
-	for path, value := range c.report.scalars {
-		keys := strings.SplitN(path, ".", 3)
-		part := strings.Join(keys[:min(len(keys), 2)], ".")
-		parts[part] = append(parts[part], path+"="+value)
+	for path := range c.report.lines {
+		keys := strings.SplitN(path, separator, 3)
+		// An empty block, such as "reported: {}", says something too.
+		if value, isScalar := c.report.scalars[path]; isScalar || len(keys) > 1 {
+			part := strings.Join(keys[:min(len(keys), 2)], ".")
+			parts[part] = append(parts[part], path+"="+value)
+		}
 	}
 	prints := make(map[string]string, len(parts))
 	for part, values := range parts {
@@ -158,6 +164,9 @@ func (c Check) Fingerprints() map[string]string {
 	}
 	return prints
 }
+
+// key is the place's name in the report.
+func (c Check) key() string { return strings.Join(c.path, separator) }
 
 func (c Check) String() string { return strings.Join(c.path, ".") }
 

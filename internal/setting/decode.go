@@ -147,7 +147,7 @@ func (s Source) list(node *yaml.Node, v reflect.Value, at Check) {
 	v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
 	for i, item := range items {
 		place := at.At(strconv.Itoa(i))
-		at.report.lines[place.String()] = item.Line
+		at.report.lines[place.key()] = item.Line
 		setDefaults(v.Index(i))
 		s.decode(item, v.Index(i), place)
 	}
@@ -171,12 +171,12 @@ func (s Source) scalar(node *yaml.Node, v reflect.Value, at Check) {
 	if !ok {
 		return
 	}
+	at.report.scalars[at.key()] = text
 	if _, isFile := target.(*File); isFile && text != "" && !filepath.IsAbs(text) {
 		text = filepath.Join(s.Dir, text)
 	}
-	at.report.scalars[at.String()] = text
 	if err := assign(v, text); err != nil {
-		at.Failf("%v", err)
+		at.Failf("%s", withoutValues(err.Error(), node.Value, text, filled))
 	} else if holder, ok := target.(interface{ hide(values []string) }); ok {
 		holder.hide(filled)
 	}

@@ -33,17 +33,17 @@ func pairsOf(node *yaml.Node, at Check, spell func(string) string) ([]pair, bool
 		}
 		for entry := range slices.Chunk(block.Content, 2) {
 			key, value := spell(entry[0].Value), entry[1]
-			line, repeated := at.report.lines[at.At(key).String()]
+			line, repeated := at.report.lines[at.At(key).key()]
 			switch {
 			case key == "<<" && value.Kind == yaml.SequenceNode:
 				blocks = append(blocks, value.Content...)
 			case key == "<<":
 				blocks = append(blocks, value)
 			case !repeated:
-				at.report.lines[at.At(key).String()] = entry[0].Line
+				at.report.lines[at.At(key).key()] = entry[0].Line
 				pairs = append(pairs, pair{key, value})
 			case n == 0:
-				at.report.lines[at.At(key).String()] = entry[0].Line
+				at.report.lines[at.At(key).key()] = entry[0].Line
 				at.At(key).Failf("is given twice; the first is on line %d", line)
 			}
 		}

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/needsyou/needsyou/internal/words"
 )
 
 // parse gives the root of the one YAML document in data, or nil if there is none.
@@ -72,4 +75,14 @@ func expand(text string, env func(string) (string, bool), at Check) (expanded st
 		return value
 	})
 	return expanded, values, ok
+}
+
+// withoutValues keeps what came from the environment out of a message, which may
+// become an entry. It puts back the value as the file has it, or hides the parts.
+func withoutValues(message, written, expanded string, values []string) string {
+	if len(values) == 0 {
+		return message
+	}
+	message = strings.ReplaceAll(message, strconv.Quote(words.Cut(expanded, quoted)), "the value of "+written)
+	return Scrubber{}.With(values...).Scrub(message)
 }

@@ -3,6 +3,7 @@ package setting
 import (
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"regexp"
 	"strconv"
@@ -11,6 +12,9 @@ import (
 
 	"github.com/needsyou/needsyou/internal/words"
 )
+
+// quoted is how many bytes of a bad value its error repeats.
+const quoted = 40
 
 // Duration is a length of time, written with the units ms, s, m, h and d: "30s", "1h30m".
 type Duration struct{ time.Duration }
@@ -38,16 +42,19 @@ func ParseDuration(text string) (time.Duration, error) {
 	for first := true; first || rest != ""; first = false {
 		part := durationPart.FindStringSubmatch(rest)
 		if part == nil {
-			return 0, fmt.Errorf("%q is not a duration; write a number and one of ms, s, m, h or d, as in 30s or 1h30m", words.Cut(text, 40))
+			return 0, fmt.Errorf("%q is not a duration; write a number and one of ms, s, m, h or d, as in 30s or 1h30m", words.Cut(text, quoted))
 		}
 		n, _ := strconv.ParseFloat(part[1], 64) // Out of range is +Inf, which the limit catches.
 		total += n * float64(durationUnits[part[2]])
 		rest = rest[len(part[0]):]
 	}
 	if total > float64(maxDuration) {
-		return 0, fmt.Errorf("%q is longer than 100 years", words.Cut(text, 40))
+		return 0, fmt.Errorf("%q is longer than 100 years", words.Cut(text, quoted))
 	}
-	return time.Duration(total), nil
+	if total > 0 && total < float64(time.Millisecond) {
+		return 0, fmt.Errorf("%q is shorter than 1ms", words.Cut(text, quoted))
+	}
+	return time.Duration(math.Round(total)), nil
 }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
@@ -88,7 +95,7 @@ func OneOf[S ~string](text string, choices ...S) (S, error) {
 			return choice, nil
 		}
 	}
-	return "", fmt.Errorf("must be %s, not %q", words.List(choices, "or"), words.Cut(text, 40))
+	return "", fmt.Errorf("must be %s, not %q", words.List(choices, "or"), words.Cut(text, quoted))
 }
 
 // timeLayouts are RFC 3339 and its near spellings. Each has a zone: without one a time is ambiguous.
@@ -109,5 +116,5 @@ func ParseTime(text string) (time.Time, error) {
 			return t.UTC(), nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("must be a date after 1970 with a time and its zone, as in 2030-01-31T09:00:00Z, not %q", words.Cut(text, 40))
+	return time.Time{}, fmt.Errorf("must be a date after 1970 with a time and its zone, as in 2030-01-31T09:00:00Z, not %q", words.Cut(text, quoted))
 }
