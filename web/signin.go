@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	signInPath = "/signin"
+	signInPath = "/sign-in"
 	// maxSignInForm is small, because anybody may post it.
 	maxSignInForm = 16 << 10
 )
@@ -22,7 +22,7 @@ const (
 func (s *Server) routeSignIn(r chi.Router) {
 	r.Get(signInPath, s.page(s.showSignIn))
 	r.Post(signInPath, s.page(s.signIn))
-	r.With(s.allow(auth.Viewer, auth.Operator)).Post("/signout", s.page(s.signOut))
+	r.With(s.allow(auth.Viewer, auth.Operator)).Post("/sign-out", s.page(s.signOut))
 }
 
 func (s *Server) showSignIn(w http.ResponseWriter, r *http.Request) error {
