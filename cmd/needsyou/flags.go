@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -45,13 +46,17 @@ func (f configFlags) options() config.Options {
 }
 
 type logFlags struct {
-	LogFormat string     `env:"NEEDSYOU_LOG_FORMAT" default:"text" help:"How to log: text or json."`
-	LogLevel  slog.Level `env:"NEEDSYOU_LOG_LEVEL" default:"info" help:"The least level to log: debug, info, warn or error."`
+	LogFormat string `env:"NEEDSYOU_LOG_FORMAT" default:"text" help:"How to log: text or json."`
+	LogLevel  string `env:"NEEDSYOU_LOG_LEVEL" default:"info" help:"The least level to log: debug, info, warn or error."`
 }
 
 func (f logFlags) logger() (*slog.Logger, error) {
-	options := &slog.HandlerOptions{Level: f.LogLevel}
-	switch format, err := setting.OneOf(f.LogFormat, "text", "json"); {
+	var level slog.Level
+	if level.UnmarshalText([]byte(cmp.Or(f.LogLevel, "info"))) != nil {
+		return nil, usageError{fmt.Errorf("--log-level must be debug, info, warn or error, not %q", f.LogLevel)}
+	}
+	options := &slog.HandlerOptions{Level: level}
+	switch format, err := setting.OneOf(cmp.Or(f.LogFormat, "text"), "text", "json"); {
 	case err != nil:
 		return nil, usageError{fmt.Errorf("--log-format %w", err)}
 	case format == "json":

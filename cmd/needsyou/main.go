@@ -26,6 +26,7 @@ const (
 type commands struct {
 	Demo     demoCommand     `cmd:"" help:"Show the service at work, among local providers that misbehave."`
 	Init     initCommand     `cmd:"" help:"Write a first needsyou.yaml."`
+	Check    checkCommand    `cmd:"" help:"Validate the configuration, and say what it will do."`
 	Serve    serveCommand    `cmd:"" help:"Run the service."`
 	Audit    auditCommand    `cmd:"" help:"Verify or export the audit trail, also while it is served."`
 	Backup   backupCommand   `cmd:"" help:"Copy a SQLite database, also while it is served."`

@@ -15,11 +15,13 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/needsyou/needsyou/health"
 	"github.com/needsyou/needsyou/incidents"
 	"github.com/needsyou/needsyou/internal/auth"
 	"github.com/needsyou/needsyou/internal/config"
 	"github.com/needsyou/needsyou/internal/outbound"
 	"github.com/needsyou/needsyou/internal/store"
+	"github.com/needsyou/needsyou/sends"
 	"github.com/needsyou/needsyou/web"
 )
 
@@ -31,8 +33,10 @@ type service struct {
 	db       *store.DB
 	listener net.Listener
 
-	auth  *auth.Service
-	inbox *incidents.Inbox
+	auth   *auth.Service
+	inbox  *incidents.Inbox
+	health *health.Monitor
+	sends  *sends.Service
 }
 
 // openService does all that can fail at a start, and sets nothing going.
@@ -49,7 +53,10 @@ func openService(ctx context.Context, options config.Options, restored bool, log
 		return nil, errors.Join(fmt.Errorf("%w; choose another address with --listen", err), s.db.Close())
 	}
 	s.assemble()
-	if err := s.adopt(ctx, loaded, nil); err != nil {
+	if err = s.adopt(ctx, loaded, nil); err == nil {
+		err = s.sends.Restore(ctx, restored)
+	}
+	if err != nil {
 		return nil, errors.Join(err, s.close())
 	}
 	return s, nil
@@ -58,12 +65,16 @@ func openService(ctx context.Context, options config.Options, restored bool, log
 func (s *service) assemble() {
 	s.auth = auth.New(s.db, s.log)
 	s.inbox = incidents.NewInbox(s.db)
+	s.health = health.New(s.db, s.log)
+	s.sends = sends.New(s.db, s.log)
 }
 
 // configure hands each package its settings.
 func (s *service) configure(c *config.Config) {
 	s.config.Store(c)
 	s.auth.Configure(c.Auth, c.TrustedProxies)
+	s.health.Configure(c.Probes)
+	s.sends.Configure(c.Destinations)
 }
 
 // run serves until ctx ends. It goes on answering until the attempts that were
@@ -74,6 +85,7 @@ func (s *service) run(ctx context.Context, reloads <-chan os.Signal) error {
 	var workers, closers sync.WaitGroup
 	for _, work := range []func(context.Context){
 		s.inbox.Run,
+		s.health.Run,
 		s.retain,
 	} {
 		workers.Go(func() { work(working) })
@@ -109,7 +121,7 @@ func (s *service) server(working context.Context) *web.Server {
 
 // stuck says which of this process's schedulers has stopped turning.
 func (s *service) stuck() error {
-	return errors.Join()
+	return errors.Join(s.health.Stuck())
 }
 
 func (s *service) metrics() http.Handler {
@@ -131,6 +143,8 @@ func (s *service) metrics() http.Handler {
 		outbound.Retries,
 		s.auth,
 		s.inbox,
+		s.health,
+		s.sends,
 	)
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{
 		ErrorHandling: promhttp.ContinueOnError,

@@ -3,10 +3,14 @@
 package config
 
 import (
+	"maps"
+	"slices"
 	"time"
 
+	"github.com/needsyou/needsyou/health"
 	"github.com/needsyou/needsyou/internal/auth"
 	"github.com/needsyou/needsyou/internal/setting"
+	"github.com/needsyou/needsyou/sends"
 )
 
 // Config is the whole configuration.
@@ -18,6 +22,9 @@ type Config struct {
 	// kept, and RetentionDecided how long the sends that a person decided are.
 	Retention        setting.Duration `yaml:"retention"`
 	RetentionDecided setting.Duration `yaml:"retention_decided"`
+
+	Probes       map[string]health.Probe      `yaml:"probes"`
+	Destinations map[string]sends.Destination `yaml:"destinations"`
 
 	// Auth is nil when the service is open to its own machine, and closed to others.
 	Auth           *auth.Settings `yaml:"auth"`
@@ -43,7 +50,9 @@ func (c *Config) Validate(top setting.Check) {
 	}
 	top.Want(c.RetentionDecided.Duration >= c.Retention.Duration, "retention_decided", "must not be shorter than retention, which is %s", c.Retention)
 
-	c.Auth.Check(top.At("auth"), nil)
+	health.Validate(top.At("probes"), c.Probes)
+	sends.Validate(top.At("destinations"), c.Destinations, slices.Sorted(maps.Keys(c.Probes)))
+	c.Auth.Check(top.At("auth"), slices.Sorted(maps.Keys(c.Destinations)))
 	if c.Auth != nil && c.Auth.Proxy != nil && len(c.TrustedProxies) == 0 {
 		top.At("auth", "proxy").Failf("needs trusted_proxies, the addresses from which the user header is believed")
 	}

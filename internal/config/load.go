@@ -23,6 +23,8 @@ const maxFileSize = 16 << 20
 // Options are what flags and variables say. Those that are not empty beat the file.
 type Options struct {
 	File, Listen, PublicURL, Database string
+	// FileRequired makes it a fault that there is no file.
+	FileRequired bool
 }
 
 // Error is a configuration that cannot be used.
@@ -45,6 +47,9 @@ func Load(options Options) (*Config, error) {
 	c := &Config{File: options.File}
 	if c.File == "" {
 		c.File = findFile()
+	}
+	if c.File == "" && options.FileRequired {
+		c.File = DefaultFile
 	}
 	text, err := readFile(c.File)
 	if err != nil {

@@ -22,15 +22,18 @@ func (d *Database) UnmarshalText(text []byte) error {
 	if isURL {
 		location = strings.ToLower(scheme) + "://" + rest
 	}
-	if isURL && !store.IsURL(location) || location == "" || location == ":memory:" || connectionString.MatchString(location) {
+	if !store.IsURL(location) && (isURL || location == "" || connectionString.MatchString(location)) {
 		return errors.New("must be the path of a SQLite file, or a postgres:// URL")
+	}
+	if strings.HasPrefix(location, "~/") {
+		return errors.New("starts with ~, which only a shell understands; write the whole path")
 	}
 	*d = Database(location)
 	return nil
 }
 
 // connectionString matches the spellings of a database that would otherwise be taken for a file's name.
-var connectionString = regexp.MustCompile(`(?i)^((file|sqlite3?|postgres|postgresql):|(host|dbname|user)=)`)
+var connectionString = regexp.MustCompile(`(?i)^(:memory:$|(file|sqlite3?|postgres|postgresql):|(host|dbname|user)=)`)
 
 // PublicURL is where people reach the service. Its URL is nil if none is given.
 type PublicURL struct{ *url.URL }

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/needsyou/needsyou/health"
+	"github.com/needsyou/needsyou/internal/config"
+	"github.com/needsyou/needsyou/internal/words"
+)
+
+// probesAtOnce bounds the connections that --probe opens.
+const probesAtOnce = 32
+
+type checkCommand struct {
+	configFlags
+	Probe bool `help:"Also run each probe once. Exits with 1 if one fails."`
+}
+
+func (c checkCommand) Run(ctx context.Context) error {
+	options := c.options()
+	options.FileRequired = true
+	loaded, err := config.Load(options)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("%s is valid.\n", loaded.File)
+	for _, id := range slices.Sorted(maps.Keys(loaded.Destinations)) {
+		fmt.Printf("\nDestination %s\n", id)
+		for _, line := range loaded.Destinations[id].Describe() {
+			fmt.Printf("  %s\n", line)
+		}
+	}
+	failed := c.describeProbes(ctx, loaded.Probes)
+	for _, warning := range loaded.Warnings() {
+		fmt.Printf("\nWarning: %s\n", warning)
+	}
+	if failed > 0 {
+		return fmt.Errorf("%s failed", words.Count(failed, "probe"))
+	}
+	return nil
+}
+
+func (c checkCommand) describeProbes(ctx context.Context, probes map[string]health.Probe) int64 {
+	ids := slices.Sorted(maps.Keys(probes))
+	texts := make([]string, len(ids))
+	var failed atomic.Int64
+	var checks errgroup.Group
+	checks.SetLimit(probesAtOnce)
+	for i, id := range ids {
+		texts[i] = fmt.Sprintf("\nProbe %s\n  %s\n", id, probes[id].Describe())
+		if !c.Probe || probes[id].Heartbeat != nil {
+			continue
+		}
+		checks.Go(func() error {
+			verdict := "Passed"
+			ok, text := health.CheckOnce(ctx, probes[id])
+			if !ok {
+				verdict = "FAILED"
+				failed.Add(1)
+			}
+			texts[i] += fmt.Sprintf("  %s: %s\n", verdict, text)
+			return nil
+		})
+	}
+	_ = checks.Wait() // A failed check is counted, not returned.
+	for _, text := range texts {
+		fmt.Print(text)
+	}
+	return failed.Load()
+}

@@ -1,0 +1,86 @@
+package operations_test
+
+import (
+	"debug/buildinfo"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/needsyou/needsyou/internal/testkit"
+)
+
+// launchDemo runs a binary's demo in an empty folder, which must be empty again afterwards.
+func launchDemo(t *testing.T, binary string) testkit.Client {
+	dir := t.TempDir()
+	t.Cleanup(func() {
+		left, err := os.ReadDir(dir)
+		require.NoError(t, err)
+		require.Empty(t, left)
+	})
+	return launch(t, binary, dir, []string{"TMPDIR=" + dir, "NEEDSYOU_DATABASE=not-for-the-demo.db"}, "demo")
+}
+
+func awaitCharge(t *testing.T, demo testkit.Client, key, state string) testkit.Send {
+	t.Helper()
+	var found []testkit.Send
+	testkit.Await(t, key+" to be handed over", func() bool {
+		found = testkit.List[testkit.Send](demo, "/api/v1/sends?destination=payments&key="+key)
+		return len(found) > 0
+	})
+	return demo.AwaitSend(found[0].ID, state)
+}
+
+func TestTheDemoTellsItsStory(t *testing.T) {
+	t.Parallel()
+	demo := launchDemo(t, testkit.Binary(t))
+	lost := awaitCharge(t, demo, "order-1042", "uncertain")
+	awaitCharge(t, demo, "order-1043", "uncertain")
+	awaitCharge(t, demo, "order-1045", "refused")
+	awaitCharge(t, demo, "order-1047", "refused")
+
+	require.Len(t, awaitCharge(t, demo, "order-1043", "sent").Attempts, 1, "the receipt proves it, with no second call")
+	testkit.Await(t, "the outage to alert and clear", func() bool {
+		return slices.ContainsFunc(demo.Audit("alert.cleared"), func(row testkit.AuditRow) bool { return row.Subject == "rule:outage" })
+	})
+	require.True(t, slices.ContainsFunc(testkit.List[testkit.Entry](demo, "/api/v1/entries?state=drained"),
+		func(entry testkit.Entry) bool { return entry.Kind == "probe" && entry.Source == "sms-gateway" }))
+
+	require.Equal(t, lost.ID, demo.AwaitEntries(1)[0].SendID)
+	lost = demo.Send(lost.ID)
+	require.True(t, slices.ContainsFunc(lost.Timeline, func(event testkit.Event) bool { return event.Kind == "lookup" }), "%+v", lost.Timeline)
+	demo.Decide(lost, "resend", "The provider has no trace of it.").Want(http.StatusOK)
+	demo.AwaitSend(lost.ID, "sent")
+	demo.AwaitEntries(0)
+}
+
+func runIn(t *testing.T, dir string, env []string, program string, args ...string) {
+	t.Helper()
+	cmd := testkit.Command(program, args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+	output, err := cmd.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+}
+
+// Not in parallel: compiling would starve the other tests.
+func TestThePackagesRunTheDemoFromAnotherFolder(t *testing.T) {
+	dir := t.TempDir()
+	runIn(t, testkit.Root(), nil, "packaging/archive", dir, "test", runtime.GOOS+"/"+runtime.GOARCH)
+	name := "needsyou-test-" + runtime.GOOS + "-" + runtime.GOARCH
+	runIn(t, dir, nil, "tar", "-xzf", name+".tar.gz")
+	require.FileExists(t, filepath.Join(dir, name, "needsyou.service"))
+	unpacked := filepath.Join(dir, name, "needsyou")
+	info, err := buildinfo.ReadFile(unpacked)
+	require.NoError(t, err)
+	require.Regexp(t, `CGO_ENABLED=0`, info.String())
+	runIn(t, testkit.Root(), []string{"GOBIN=" + dir, "CGO_ENABLED=0"}, "go", "install", "-trimpath", "./cmd/needsyou")
+
+	for _, demo := range []testkit.Client{launchDemo(t, unpacked), launchDemo(t, filepath.Join(dir, "needsyou"))} {
+		awaitCharge(t, demo, "order-1042", "uncertain")
+		require.Contains(t, demo.Get("/sends").Want(http.StatusOK).Body, "order 104")
+	}
+}
