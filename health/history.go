@@ -77,9 +77,9 @@ func (r *record) closeHour(tx *store.Tx) error {
 type History struct {
 	// Checks are the last check, and the latest that were more than one more
 	// pass, with every attempt. The newest is first.
-	Checks []Check
+	Checks []Check `json:"checks,omitempty"`
 	// Hours are those with any checks, as far back as the retention. The oldest is first.
-	Hours []Period
+	Hours []Period `json:"hours,omitempty"`
 }
 
 // Since adds up the hours from the one that holds t.

@@ -211,5 +211,5 @@ func (p *Probe) nextCheck(due, now time.Time, setbacks int, retryAfter time.Dura
 		return now.Add(max(backoff, min(retryAfter, longestRetryAfter)))
 	}
 	// Whole periods are skipped after a stall, which keeps the probes spread out.
-	return due.Add(max(now.Sub(due).Round(every), every))
+	return later(due.Add(max(now.Sub(due).Round(every), every)), now)
 }

@@ -1,0 +1,86 @@
+package incidents
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/needsyou/needsyou/internal/fault"
+	"github.com/needsyou/needsyou/internal/store"
+	"github.com/needsyou/needsyou/internal/words"
+)
+
+// The limits, in bytes, on what another system says.
+const (
+	maxExternalKey    = 200
+	maxExternalTitle  = 300
+	maxExternalDetail = 8000
+)
+
+// External is another system's report.
+type External struct {
+	Title, Detail, Link string
+	// Severity is critical by default.
+	Severity Severity
+	// TTL is how long the entry stays open unless it is reported again. Without
+	// one nothing may ever clear it, so a person can dismiss it.
+	TTL time.Duration
+}
+
+// RaiseExternal opens or updates the entry that a system keeps under a key of its own.
+func (in *Inbox) RaiseExternal(ctx context.Context, system, key string, e External) (entry Entry, err error) {
+	e.Title = strings.TrimSpace(e.Title)
+	if err := cmp.Or(checkExternalKey(key), e.check()); err != nil {
+		return entry, err
+	}
+	err = in.db.Write(ctx, func(tx *store.Tx) error {
+		id, err := RaiseAs(tx, system, e.report(externalCause(system, key), system, tx.Now()))
+		if err == nil {
+			entry, err = Get(tx, id)
+		}
+		return err
+	})
+	return entry, err
+}
+
+// ClearExternal drains the entry that a system keeps under a key, if it is open.
+func (in *Inbox) ClearExternal(ctx context.Context, system, key string) error {
+	if err := checkExternalKey(key); err != nil {
+		return err
+	}
+	return in.db.Write(ctx, func(tx *store.Tx) error {
+		return DrainAs(tx, system, externalCause(system, key), "The system that raised it cleared it.")
+	})
+}
+
+func externalCause(system, key string) string { return "external:" + system + ":" + key }
+
+func checkExternalKey(key string) error {
+	if key == "" || len(key) > maxExternalKey || strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return fault.Field("key", "must be 1 to %d printable ASCII characters", maxExternalKey)
+	}
+	return nil
+}
+
+func (e External) check() error {
+	if e.Title == "" {
+		return fault.Field("title", "is required")
+	}
+	return cmp.Or(fault.Length("title", e.Title, maxExternalTitle), fault.Length("detail", e.Detail, maxExternalDetail), fault.Link("link", e.Link))
+}
+
+func (e External) report(cause, system string, now time.Time) Report {
+	report := Report{
+		Cause: cause, Kind: KindExternal, Source: system, Severity: cmp.Or(e.Severity, Critical),
+		Title: e.Title, Detail: e.Detail, Link: e.Link, Dismissible: true,
+		Doing:  "This entry drains when the system that raised it clears it.",
+		Advice: "Deal with it there. If that system will never clear it, dismiss it.",
+	}
+	if e.TTL > 0 {
+		report.StaleAt, report.Dismissible = now.Add(e.TTL), false
+		report.Doing = "This entry drains when the system that raised it clears it, or has not repeated it for " + words.Duration(e.TTL) + "."
+		report.Advice = "Deal with it there."
+	}
+	return report
+}

@@ -1,0 +1,189 @@
+package web
+
+import (
+	"cmp"
+	"encoding"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/needsyou/needsyou/incidents"
+	"github.com/needsyou/needsyou/internal/auth"
+	"github.com/needsyou/needsyou/internal/fault"
+	"github.com/needsyou/needsyou/internal/setting"
+	"github.com/needsyou/needsyou/internal/store"
+)
+
+// maxEntryBody bounds a request that carries a note, a reason or an external entry.
+const maxEntryBody = 64 << 10
+
+func (s *Server) routeEntries(r chi.Router) {
+	read, act := r.With(s.allow(auth.Viewer, auth.Operator)), r.With(s.allow(auth.Operator))
+	read.Get("/api/v1/entries", s.api(s.listEntries))
+	read.Get("/api/v1/entries/{id}", s.onEntry(s.getEntry))
+	act.Post("/api/v1/entries/{id}/take", s.onEntry(s.takeEntry))
+	act.Delete("/api/v1/entries/{id}/take", s.onEntry(s.releaseEntry))
+	act.Post("/api/v1/entries/{id}/snooze", s.onEntry(s.snoozeEntry))
+	act.Delete("/api/v1/entries/{id}/snooze", s.onEntry(s.wakeEntry))
+	act.Post("/api/v1/entries/{id}/note", s.onEntry(s.noteEntry))
+	act.Post("/api/v1/entries/{id}/dismiss", s.onEntry(s.dismissEntry))
+
+	raise := r.With(s.allow(auth.App, auth.Operator))
+	raise.Put("/api/v1/entries/external/{key}", s.api(s.raiseExternal))
+	raise.Delete("/api/v1/entries/external/{key}", s.api(s.clearExternal))
+}
+
+func (s *Server) listEntries(w http.ResponseWriter, r *http.Request) error {
+	filter := incidents.Filter{Source: r.URL.Query().Get("source")}
+	if err := cmp.Or(queryChoice(r, "state", &filter.State), queryChoice(r, "kind", &filter.Kind), queryChoice(r, "severity", &filter.Severity)); err != nil {
+		return err
+	}
+	cursor, limit, err := paging(r)
+	if err != nil {
+		return err
+	}
+	before, err := cursorID(cursor)
+	if err != nil {
+		return err
+	}
+	page, err := incidents.List(s.DB.Read(r.Context()), filter, before, limit)
+	if err != nil {
+		return err
+	}
+	return writePage(w, page)
+}
+
+// onEntry answers with the entry, as an action has left it, and its history.
+func (s *Server) onEntry(action func(http.ResponseWriter, *http.Request, store.ID) (incidents.Entry, error)) http.HandlerFunc {
+	return s.api(func(w http.ResponseWriter, r *http.Request) error {
+		id, err := pathID(r)
+		if err != nil {
+			return err
+		}
+		entry, err := action(w, r, id)
+		if err != nil {
+			return err
+		}
+		history, err := incidents.History(s.DB.Read(r.Context()), id)
+		if err != nil {
+			return err
+		}
+		return writeJSON(w, http.StatusOK, struct {
+			incidents.Entry
+			History []incidents.Event `json:"history"`
+		}{entry, history})
+	})
+}
+
+func (s *Server) getEntry(_ http.ResponseWriter, r *http.Request, id store.ID) (incidents.Entry, error) {
+	return incidents.Get(s.DB.Read(r.Context()), id)
+}
+
+func (s *Server) takeEntry(_ http.ResponseWriter, r *http.Request, id store.ID) (incidents.Entry, error) {
+	return s.Inbox.Take(r.Context(), caller(r).Name, id)
+}
+
+func (s *Server) releaseEntry(_ http.ResponseWriter, r *http.Request, id store.ID) (incidents.Entry, error) {
+	return s.Inbox.Release(r.Context(), caller(r).Name, id)
+}
+
+func (s *Server) snoozeEntry(w http.ResponseWriter, r *http.Request, id store.ID) (entry incidents.Entry, err error) {
+	var body struct {
+		Until string `json:"until"`
+	}
+	if err := readJSON(w, r, maxEntryBody, &body); err != nil {
+		return entry, err
+	}
+	until, err := timeField("until", body.Until)
+	if err != nil {
+		return entry, err
+	}
+	if until.IsZero() {
+		return entry, fault.Field("until", "is required")
+	}
+	return s.Inbox.Snooze(r.Context(), caller(r).Name, id, until)
+}
+
+func (s *Server) wakeEntry(_ http.ResponseWriter, r *http.Request, id store.ID) (incidents.Entry, error) {
+	return s.Inbox.Snooze(r.Context(), caller(r).Name, id, time.Time{})
+}
+
+type noteBody struct {
+	Note string `json:"note"`
+}
+
+func (s *Server) noteEntry(w http.ResponseWriter, r *http.Request, id store.ID) (entry incidents.Entry, err error) {
+	var body noteBody
+	if err := readJSON(w, r, maxEntryBody, &body); err != nil {
+		return entry, err
+	}
+	return s.Inbox.Note(r.Context(), caller(r).Name, id, body.Note)
+}
+
+func (s *Server) dismissEntry(w http.ResponseWriter, r *http.Request, id store.ID) (entry incidents.Entry, err error) {
+	var body noteBody
+	if err := readJSON(w, r, maxEntryBody, &body); err != nil {
+		return entry, err
+	}
+	return s.Inbox.Dismiss(r.Context(), caller(r).Name, id, body.Note)
+}
+
+func (s *Server) raiseExternal(w http.ResponseWriter, r *http.Request) error {
+	var body struct {
+		Title    string `json:"title"`
+		Detail   string `json:"detail"`
+		Severity string `json:"severity"`
+		Link     string `json:"link"`
+		TTL      string `json:"ttl"`
+	}
+	if err := readJSON(w, r, maxEntryBody, &body); err != nil {
+		return err
+	}
+	ttl, err := ttlField(body.TTL)
+	external := incidents.External{Title: body.Title, Detail: body.Detail, Link: body.Link, TTL: ttl}
+	if err := cmp.Or(err, choiceField("severity", body.Severity, &external.Severity)); err != nil {
+		return err
+	}
+	entry, err := s.Inbox.RaiseExternal(r.Context(), caller(r).Name, pathText(r, "key"), external)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, entry)
+}
+
+func (s *Server) clearExternal(w http.ResponseWriter, r *http.Request) error {
+	if err := s.Inbox.ClearExternal(r.Context(), caller(r).Name, pathText(r, "key")); err != nil {
+		return err
+	}
+	w.WriteHeader(http.StatusNoContent)
+	return nil
+}
+
+// ttlField reads a "ttl". An empty one is zero.
+func ttlField(text string) (time.Duration, error) {
+	if strings.TrimSpace(text) == "" {
+		return 0, nil
+	}
+	ttl, err := setting.ParseDuration(text)
+	if err != nil || ttl == 0 {
+		return 0, fault.Field("ttl", "must be a duration above zero, as in 90s, 15m or 2d")
+	}
+	return ttl, nil
+}
+
+// choiceField reads one of a fixed set of words. An empty one leaves target alone.
+func choiceField(name, text string, target encoding.TextUnmarshaler) error {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	if err := target.UnmarshalText([]byte(text)); err != nil {
+		return fault.Field(name, "%v", err)
+	}
+	return nil
+}
+
+func queryChoice(r *http.Request, name string, target encoding.TextUnmarshaler) error {
+	return choiceField(name, r.URL.Query().Get(name), target)
+}

@@ -1,0 +1,97 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/needsyou/needsyou/health"
+	"github.com/needsyou/needsyou/internal/auth"
+)
+
+func (s *Server) routeProbes(r chi.Router) {
+	read, act := r.With(s.allow(auth.Viewer, auth.Operator)), r.With(s.allow(auth.Operator))
+	read.Get("/api/v1/probes", s.api(s.listProbes))
+	read.Get("/api/v1/probes/{id}", s.api(s.getProbe))
+	act.Post("/api/v1/probes/{id}/check", s.api(s.checkProbe))
+	act.Put("/api/v1/probes/{id}/pause", s.api(s.pauseProbe))
+	act.Delete("/api/v1/probes/{id}/pause", s.api(s.resumeProbe))
+}
+
+func (s *Server) listProbes(w http.ResponseWriter, r *http.Request) error {
+	filter := health.Filter{ByID: true, Search: r.URL.Query().Get("search")}
+	if err := queryChoice(r, "state", &filter.State); err != nil {
+		return err
+	}
+	cursor, limit, err := paging(r)
+	if err != nil {
+		return err
+	}
+	page, err := s.Health.Statuses(r.Context(), filter, cursor, limit)
+	if err != nil {
+		return err
+	}
+	return writePage(w, page)
+}
+
+func (s *Server) getProbe(w http.ResponseWriter, r *http.Request) error {
+	return s.writeProbe(w, r, http.StatusOK)
+}
+
+func (s *Server) checkProbe(w http.ResponseWriter, r *http.Request) error {
+	if err := s.Health.CheckNow(r.Context(), caller(r).Name, pathText(r, "id")); err != nil {
+		return err
+	}
+	return s.writeProbe(w, r, http.StatusAccepted)
+}
+
+func (s *Server) pauseProbe(w http.ResponseWriter, r *http.Request) error {
+	var body struct {
+		Reason string `json:"reason"`
+		Until  string `json:"until"`
+	}
+	if err := readJSON(w, r, maxEntryBody, &body); err != nil {
+		return err
+	}
+	until, err := timeField("until", body.Until)
+	if err != nil {
+		return err
+	}
+	if err := s.Health.Pause(r.Context(), caller(r).Name, pathText(r, "id"), body.Reason, until); err != nil {
+		return err
+	}
+	return s.writeProbe(w, r, http.StatusOK)
+}
+
+func (s *Server) resumeProbe(w http.ResponseWriter, r *http.Request) error {
+	if err := s.Health.Resume(r.Context(), caller(r).Name, pathText(r, "id")); err != nil {
+		return err
+	}
+	return s.writeProbe(w, r, http.StatusOK)
+}
+
+func (s *Server) writeProbe(w http.ResponseWriter, r *http.Request, code int) error {
+	status, err := s.Health.Status(r.Context(), pathText(r, "id"))
+	if err != nil {
+		return err
+	}
+	history, err := s.Health.History(r.Context(), status.ID)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, code, struct {
+		health.Status
+		health.History
+	}{status, history})
+}
+
+// pathText reads a parameter of the route. chi leaves it escaped if the path was
+// escaped in any but the usual way.
+func pathText(r *http.Request, name string) string {
+	text := chi.URLParam(r, name)
+	if plain, err := url.PathUnescape(text); err == nil && r.URL.RawPath != "" {
+		return plain
+	}
+	return text
+}

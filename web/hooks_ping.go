@@ -1,0 +1,34 @@
+package web
+
+import (
+	"io"
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/needsyou/needsyou/internal/auth"
+	"github.com/needsyou/needsyou/internal/fault"
+)
+
+// maxPingBody is how much of a job's output is read. More is not an error: the ping still counts.
+const maxPingBody = 100_000
+
+// routePings takes what Healthchecks clients send. The token is their only credential.
+func (s *Server) routePings(r chi.Router) {
+	for _, pattern := range []string{"/ping/{token}", "/ping/{token}/", "/ping/{token}/{event}"} {
+		r.Get(pattern, s.api(s.ping))
+		r.Post(pattern, s.api(s.ping))
+	}
+}
+
+func (s *Server) ping(w http.ResponseWriter, r *http.Request) error {
+	output, _ := io.ReadAll(io.LimitReader(r.Body, maxPingBody)) // Output that broke off is still a ping.
+	err := s.Health.Ping(r.Context(), pathText(r, "token"), pathText(r, "event"), string(output))
+	if fault.Is(err, fault.NotFound) {
+		return s.Auth.Deny(r, auth.WrongSecret, fault.New(fault.NotFound, "%v", err))
+	} else if err != nil {
+		return err
+	}
+	_, _ = io.WriteString(w, "OK") // The caller has gone.
+	return nil
+}
