@@ -17,9 +17,15 @@ import (
 type Probe struct {
 	Title string `yaml:"title"`
 
-	HTTP      *httpProbe `yaml:"http"`
-	TCP       *tcpProbe  `yaml:"tcp"`
-	Heartbeat *heartbeat `yaml:"heartbeat"`
+	HTTP      *httpProbe     `yaml:"http"`
+	TCP       *tcpProbe      `yaml:"tcp"`
+	TLS       *tlsProbe      `yaml:"tls"`
+	DNS       *dnsProbe      `yaml:"dns"`
+	SMTP      *smtpProbe     `yaml:"smtp"`
+	IMAP      *imapProbe     `yaml:"imap"`
+	SIP       *sipProbe      `yaml:"sip"`
+	Postgres  *postgresProbe `yaml:"postgres"`
+	Heartbeat *heartbeat     `yaml:"heartbeat"`
 
 	// Expect must all hold of the answer. Unless one of them reads the status,
 	// that must also be a good one.
@@ -56,6 +62,12 @@ func (p *Probe) kinds() []kind {
 	return []kind{
 		{"http", p.HTTP, []string{condition.Status, condition.Headers, condition.Body, condition.JSON}},
 		{"tcp", p.TCP, []string{condition.Body, condition.JSON}},
+		{"tls", p.TLS, nil},
+		{"dns", p.DNS, []string{condition.Body, condition.JSON}},
+		{"smtp", p.SMTP, nil},
+		{"imap", p.IMAP, []string{condition.JSON}},
+		{"sip", p.SIP, []string{condition.Status, condition.Headers, condition.Body}},
+		{"postgres", p.Postgres, []string{condition.JSON}},
 		{"heartbeat", nil, nil},
 	}
 }

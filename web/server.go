@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/needsyou/needsyou/health"
 	"github.com/needsyou/needsyou/incidents"
 	"github.com/needsyou/needsyou/internal/auth"
 	"github.com/needsyou/needsyou/internal/store"
@@ -23,6 +24,7 @@ type Server struct {
 	DB      *store.DB
 	Log     *slog.Logger
 	Inbox   *incidents.Inbox
+	Health  *health.Monitor
 	Auth    *auth.Service
 	Metrics http.Handler
 	// Ready says why the process should get no traffic, or gives nil.

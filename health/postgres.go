@@ -1,0 +1,123 @@
+package health
+
+import (
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/needsyou/needsyou/internal/outbound"
+	"github.com/needsyou/needsyou/internal/setting"
+)
+
+// postgresProbe signs in and runs one statement in a read-only transaction. Its
+// conditions see the first row as a JSON object.
+type postgresProbe struct {
+	URL   setting.Secret `yaml:"url"`
+	Query string         `yaml:"query"`
+	// Password is taken from the URL, for the scrubber to find.
+	Password setting.Secret
+
+	config *pgconn.Config
+}
+
+func (p *postgresProbe) Default() { p.Query = "SELECT 1" }
+
+func (p *postgresProbe) Validate(c setting.Check) {
+	c.Require("url")
+	c.Want(strings.TrimSpace(p.Query) != "", "query", "has no value")
+	config, err := pgconn.ParseConfig(strings.TrimSpace(p.URL.Reveal()))
+	if err != nil { // It quotes the URL.
+		c.At("url").Failf("must be a PostgreSQL URL, as in postgres://user:password@host:5432/database, and any files that it names must be readable")
+		return
+	}
+	config.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
+		frontend := pgproto3.NewFrontend(r, w)
+		frontend.SetMaxBodyLen(outbound.MaxBody)
+		return frontend
+	}
+	p.config, p.Password = config, setting.NewSecret(config.Password)
+}
+
+func (p *postgresProbe) describe() string {
+	return "PostgreSQL at " + net.JoinHostPort(p.config.Host, strconv.Itoa(int(p.config.Port)))
+}
+
+func (p *postgresProbe) caller(probe *Probe, _ setting.Scrubber) caller {
+	// The server would go on with a query whose client has given up.
+	begin := fmt.Sprintf("BEGIN READ ONLY; SET LOCAL statement_timeout = %d", max(probe.Timeout.Milliseconds(), 1))
+	return func(ctx context.Context) observation {
+		conn, err := pgconn.ConnectConfig(ctx, p.config.Copy())
+		if err != nil {
+			return readPostgresError(err)
+		}
+		defer func() { _ = conn.Close(ctx) }()
+		if err := conn.Exec(ctx, begin).Close(); err != nil {
+			return readPostgresError(err)
+		}
+		row, err := firstRow(conn.ExecParams(ctx, p.Query, nil, nil, nil, nil))
+		if err != nil {
+			return readPostgresError(err)
+		}
+		seen := answered(string(row), "it ran the query")
+		if secure, ok := conn.Conn().(*tls.Conn); ok {
+			seen.tls = new(secure.ConnectionState())
+		}
+		return seen
+	}
+}
+
+func firstRow(result *pgconn.ResultReader) ([]byte, error) {
+	row := map[string]any{}
+	if result.NextRow() {
+		for i, column := range result.FieldDescriptions() {
+			row[column.Name] = columnValue(column.DataTypeOID, result.Values()[i])
+		}
+	}
+	if _, err := result.Close(); err != nil {
+		return nil, err
+	}
+	return json.Marshal(row)
+}
+
+// likeJSON are the types whose text is JSON already, but for NaN and the infinities.
+var likeJSON = []uint32{pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID, pgtype.Float4OID, pgtype.Float8OID, pgtype.NumericOID, pgtype.JSONOID, pgtype.JSONBOID}
+
+func columnValue(oid uint32, text []byte) any {
+	switch {
+	case text == nil:
+		return nil
+	case oid == pgtype.BoolOID:
+		return string(text) == "t"
+	case slices.Contains(likeJSON, oid) && json.Valid(text):
+		return json.RawMessage(slices.Clone(text))
+	}
+	return string(text)
+}
+
+func readPostgresError(err error) observation {
+	answer, isAnswer := errors.AsType[*pgconn.PgError](err)
+	if !isAnswer {
+		return broke(err)
+	}
+	seen := observation{verdict: wrong, text: fmt.Sprintf("it answered %s: %s", answer.Code, answer.Message)}
+	switch class := answer.Code[:min(len(answer.Code), 2)]; {
+	case class == "28": // Invalid authorization.
+		seen.verdict = rejected
+	case answer.Code == "42501": // Insufficient privilege.
+		seen.verdict = refused
+	case slices.Contains([]string{"08", "40", "53", "57", "58"}, class): // The connection, a conflict, resources, a shutdown, the system.
+		seen.verdict, seen.reason = transient, serverError
+	}
+	return seen
+}

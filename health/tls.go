@@ -1,0 +1,55 @@
+package health
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"net"
+	"time"
+
+	"github.com/needsyou/needsyou/internal/outbound"
+	"github.com/needsyou/needsyou/internal/setting"
+	"github.com/needsyou/needsyou/internal/words"
+)
+
+// tlsProbe completes a handshake, which verifies the certificate.
+type tlsProbe struct {
+	Address setting.Address `yaml:"address"`
+	// ServerName is the name that the certificate must have, if not the address's.
+	ServerName string `yaml:"server_name"`
+	outbound.TLS
+}
+
+func (t *tlsProbe) Validate(c setting.Check) {
+	c.Require("address")
+	t.TLS.Validate(c)
+}
+
+func (t *tlsProbe) describe() string { return "TLS to " + string(t.Address) }
+
+func (t *tlsProbe) caller(*Probe, setting.Scrubber) caller {
+	config := t.Config(cmp.Or(t.ServerName, t.Address.Host()))
+	return traced(func(ctx context.Context, began time.Time, trace *outbound.Trace) observation {
+		conn, err := dial(ctx, "tcp", t.Address)
+		if err != nil {
+			return broke(err)
+		}
+		trace.Connected = outbound.Since(began)
+		_, state, err := handshake(ctx, conn, config)
+		if err != nil {
+			return broke(err)
+		}
+		trace.TLS = outbound.Since(began)
+		seen := answered("", "it agreed %s, with a chain that is valid until %s", tls.VersionName(state.Version), words.Time(weakestLink(state).ExpiresAt))
+		seen.tls = state
+		return seen
+	})
+}
+
+func handshake(ctx context.Context, conn net.Conn, config *tls.Config) (net.Conn, *tls.ConnectionState, error) {
+	secure := tls.Client(conn, config)
+	if err := secure.HandshakeContext(ctx); err != nil {
+		return nil, nil, err
+	}
+	return secure, new(secure.ConnectionState()), nil
+}
