@@ -183,7 +183,3 @@ func choiceField(name, text string, target encoding.TextUnmarshaler) error {
 	}
 	return nil
 }
-
-func queryChoice(r *http.Request, name string, target encoding.TextUnmarshaler) error {
-	return choiceField(name, r.URL.Query().Get(name), target)
-}

@@ -112,6 +112,7 @@ func (s *service) server(working context.Context) *web.Server {
 		Log:       s.log,
 		Auth:      s.auth,
 		Inbox:     s.inbox,
+		Health:    s.health,
 		Metrics:   s.metrics(),
 		Ready:     func() error { return errors.Join(working.Err(), s.db.Trouble(), s.stuck()) },
 		PublicURL: s.config.Load().PublicURL.URL,
