@@ -1,0 +1,64 @@
+package alerts
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/needsyou/needsyou/internal/setting"
+	"github.com/needsyou/needsyou/sends/transport"
+)
+
+// Ntfy is a topic on an ntfy server.
+type Ntfy struct {
+	// URL is the server's root, and https://ntfy.sh by default.
+	URL setting.URL `yaml:"url"`
+	// Topic is a secret, since whoever knows an open topic can read it.
+	Topic setting.Secret `yaml:"topic"`
+	Token setting.Secret `yaml:"token"`
+}
+
+// Default implements [setting.Defaulter].
+func (f *Ntfy) Default() { f.URL, _ = setting.ParseURL("https://ntfy.sh") }
+
+var ntfyTopic = regexp.MustCompile(`^[-_A-Za-z0-9]{1,64}$`)
+
+// Validate implements [setting.Validator].
+func (f *Ntfy) Validate(c setting.Check) {
+	c.Require("topic")
+	c.Want(ntfyTopic.MatchString(f.Topic.Reveal()), "topic", "must be up to 64 letters, digits, - and _")
+	c.Want(!strings.HasSuffix(strings.TrimSuffix(f.URL.Parsed().Path, "/"), "/"+f.Topic.Reveal()),
+		"url", "must be the server's root, without the topic")
+}
+
+func (f *Ntfy) open() transport.Transport {
+	target := at(f.URL)
+	if !f.Token.IsZero() {
+		target.Headers = setting.Headers{"Authorization": setting.NewSecret("Bearer " + f.Token.Reveal())}
+	}
+	return openHTTP(target, setting.NewScrubber(f))
+}
+
+// ntfyLimit is the most bytes of a message. Older servers hold the whole JSON document to it.
+const ntfyLimit = 4096
+
+// word names as many of the entries as fit.
+func (f *Ntfy) word(n notice) transport.Payload {
+	priority, tag := 3, "white_check_mark"
+	switch {
+	case n.critical():
+		priority, tag = 5, "rotating_light"
+	case n.Status == statusFiring:
+		priority, tag = 4, "warning"
+	}
+	message := object{"topic": f.Topic.Reveal(), "title": n.headline(), "priority": priority, "tags": []string{tag}}
+	if n.URL != "" {
+		message["click"] = n.URL
+	}
+	for {
+		message["message"] = n.text()
+		if payload := jsonPayload(message); len(payload.Body) <= ntfyLimit || len(n.Entries) == 0 {
+			return payload
+		}
+		n.Entries = n.Entries[:len(n.Entries)-1]
+	}
+}

@@ -1,0 +1,58 @@
+package alerts
+
+import (
+	"time"
+
+	"github.com/needsyou/needsyou/internal/setting"
+	"github.com/needsyou/needsyou/sends/transport"
+)
+
+// PagerDuty is an integration of PagerDuty's Events API v2.
+type PagerDuty struct {
+	RoutingKey setting.Secret `yaml:"routing_key"`
+	// URL is PagerDuty's own by default.
+	URL setting.URL `yaml:"url"`
+}
+
+// Default implements [setting.Defaulter].
+func (p *PagerDuty) Default() { p.URL, _ = setting.ParseURL("https://events.pagerduty.com/v2/enqueue") }
+
+// Validate implements [setting.Validator].
+func (*PagerDuty) Validate(c setting.Check) { c.Require("routing_key") }
+
+func (p *PagerDuty) open() transport.Transport { return openHTTP(at(p.URL), setting.NewScrubber(p)) }
+
+// word keeps one dedup key for all of a rule's notices, not one for each firing,
+// so that no incident is left open when its all-clear is superseded.
+func (p *PagerDuty) word(n notice) transport.Payload {
+	event := object{"routing_key": p.RoutingKey.Reveal(), "dedup_key": "needsyou/" + n.Thread, "event_action": "resolve"}
+	if n.Status == statusCleared {
+		return jsonPayload(event)
+	}
+	event["event_action"], event["client"] = "trigger", "Needs You"
+	event["payload"] = object{
+		"summary":        n.headline(),
+		"source":         "needsyou",
+		"severity":       pagerDutySeverity(n),
+		"timestamp":      n.At.Format(time.RFC3339),
+		"custom_details": object{"rule": n.Rule, "count": n.Count, "details": n.text(), "audit_head": n.AuditHead},
+	}
+	if n.URL != "" {
+		links := []object{{"href": n.URL, "text": "The inbox"}}
+		for _, e := range n.Entries {
+			links = append(links, object{"href": e.URL, "text": e.Title})
+		}
+		event["client_url"], event["links"] = n.URL, links
+	}
+	return jsonPayload(event)
+}
+
+func pagerDutySeverity(n notice) string {
+	switch {
+	case n.critical():
+		return "critical"
+	case n.Status == statusTest:
+		return "info"
+	}
+	return "warning"
+}

@@ -1,0 +1,79 @@
+package alerts
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/needsyou/needsyou/incidents"
+	"github.com/needsyou/needsyou/internal/setting"
+	"github.com/needsyou/needsyou/internal/words"
+)
+
+// Settings are the parts of the configuration that concern alerts.
+type Settings struct {
+	Channels map[string]Channel
+	Rules    map[string]Rule
+	// Watchdog is nil where there is none.
+	Watchdog *Watchdog
+	// PublicURL is the base of the links in notices. Without it they have none.
+	PublicURL string
+}
+
+// Validate checks what rules say about channels. The check is at the top of the file.
+func Validate(c setting.Check, s Settings) {
+	known := "there is none under channels"
+	if len(s.Channels) > 0 {
+		known = "expected " + words.List(ids(s.Channels), "or")
+	}
+	for id, rule := range s.Rules {
+		notify := c.At("alerts", id, "notify")
+		for i, channel := range rule.Notify {
+			_, exists := s.Channels[channel]
+			notify.Want(exists, strconv.Itoa(i), "%q is not a channel; %s", channel, known)
+			notify.Want(slices.Index(rule.Notify, channel) == i, strconv.Itoa(i), "%q is listed twice", channel)
+		}
+	}
+}
+
+// Rule says when people are told about open entries, and where.
+type Rule struct {
+	// Title is what notices call the rule. It is the rule's id by default.
+	Title string `yaml:"title"`
+	Match Match  `yaml:"match"`
+	// Count is how many entries make the rule fire. It is 1 by default.
+	Count int `yaml:"count"`
+	// ClearAt is how few end the firing. It is 0 by default.
+	ClearAt int `yaml:"clear_at"`
+	// OlderThan leaves out entries that have been open for less.
+	OlderThan setting.Duration `yaml:"older_than"`
+	// UpdateEvery is the least time from one notice to the next that announces
+	// newcomers. It is 5 minutes by default.
+	UpdateEvery setting.Duration `yaml:"update_every"`
+	// Repeat is the silence after which a reminder goes. It is 4 hours by default, and 0 is never.
+	Repeat setting.Duration `yaml:"repeat"`
+	// Notify lists the ids of channels.
+	Notify []string `yaml:"notify"`
+}
+
+// Match picks entries. An empty list picks all.
+type Match struct {
+	Severity []incidents.Severity `yaml:"severity"`
+	Kind     []incidents.Kind     `yaml:"kind"`
+	Source   []string             `yaml:"source"`
+}
+
+// Default implements [setting.Defaulter].
+func (r *Rule) Default() {
+	r.Count, r.UpdateEvery.Duration, r.Repeat.Duration = 1, 5*time.Minute, 4*time.Hour
+}
+
+// Validate implements [setting.Validator].
+func (r *Rule) Validate(c setting.Check) {
+	c.Want(len(r.Notify) > 0, "notify", "needs at least one channel")
+	c.Positive("count")
+	c.Want(r.ClearAt < max(r.Count, 1), "clear_at", "must be less than count, which is %d", r.Count)
+}
+
+func ids[T any](byID map[string]T) []string { return slices.Sorted(maps.Keys(byID)) }

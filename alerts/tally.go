@@ -1,0 +1,89 @@
+package alerts
+
+import (
+	"time"
+
+	"github.com/needsyou/needsyou/incidents"
+	"github.com/needsyou/needsyou/internal/store"
+)
+
+// tally is what a rule sees in the inbox.
+type tally struct {
+	counted int
+	// Of those, newcomers have not been announced, and nobody has taken the untaken.
+	newcomers, untaken int
+	// aside are open and match, but are snoozed or folded under a cause.
+	aside int
+}
+
+// relapseQuiet is how long the entry of a channel that has broken again counts
+// toward no rule. Otherwise a channel that takes some notices and not others
+// would be told of its own trouble, and of its recovery, round and round.
+const relapseQuiet = 30 * time.Minute
+
+// matching picks, as "e", the open entries that concern the rule.
+func (r Rule) matching(now time.Time) *store.Clauses {
+	c := &store.Clauses{}
+	c.And(`e.state = 'open' AND e.opened_at <= ? AND e.quiet_until <= ?`, now.Add(-r.OlderThan.Duration), now)
+	among(c, "e.severity", r.Match.Severity)
+	among(c, "e.kind", r.Match.Kind)
+	among(c, "e.source", r.Match.Source)
+	c.And(`NOT (e.kind = ? AND e.source LIKE ? AND e.recurrences > 0 AND e.opened_at > ?)`,
+		incidents.KindDestination, destinationOf("%"), now.Add(-relapseQuiet))
+	if len(r.Notify) == 1 { // There is no telling a broken channel that it is broken.
+		c.And(`NOT (e.kind = ? AND e.source = ?)`, incidents.KindDestination, destinationOf(r.Notify[0]))
+	}
+	return c
+}
+
+func among[T any](c *store.Clauses, column string, values []T) {
+	if len(values) > 0 {
+		c.And(column + " IN " + store.List(c, values))
+	}
+}
+
+// counts is the condition on which a matching entry counts.
+func counts(c *store.Clauses, now time.Time) string {
+	return `e.caused_by = 0 AND e.snoozed_until <= ` + c.Arg(now)
+}
+
+// sameNews pairs an entry with its announcement "a". An entry is news again once
+// it has reopened, woken from a snooze, or got worse.
+const sameNews = `a.entry_id = e.id AND a.opened_at = e.opened_at AND a.snoozed_until = e.snoozed_until AND a.severity <= e.severity`
+
+func (r Rule) tally(q store.Querier, id string) (t tally, err error) {
+	c := r.matching(q.Now())
+	counted := counts(c, q.Now())
+	query := `SELECT COUNT(*) FILTER (WHERE ` + counted + `),
+			COUNT(*) FILTER (WHERE ` + counted + ` AND a.entry_id IS NULL),
+			COUNT(*) FILTER (WHERE ` + counted + ` AND e.taken_by = ''),
+			COUNT(*) FILTER (WHERE NOT (` + counted + `))
+		FROM entries e LEFT JOIN announced a ON a.rule = ` + c.Arg(id) + ` AND ` + sameNews + c.Where()
+	err = q.Each(func(row store.Row) error { return row.Scan(&t.counted, &t.newcomers, &t.untaken, &t.aside) }, query, c.Args...)
+	return t, err
+}
+
+// announce records the entries that now count as those that the notice covers,
+// and fills the notice in from that record, so that the two cannot differ.
+func (r Rule) announce(tx *store.Tx, n *notice) error {
+	c := r.matching(tx.Now())
+	c.And(counts(c, tx.Now()))
+	rule := c.Arg(n.Rule)
+	if err := tx.Exec(`DELETE FROM announced AS a WHERE a.rule = `+rule+`
+		AND NOT EXISTS (SELECT 1 FROM entries e`+c.Where()+` AND `+sameNews+`)`, c.Args...); err != nil {
+		return err
+	}
+	sequence := c.Arg(n.Sequence)
+	if err := tx.Exec(`INSERT INTO announced (rule, entry_id, sequence, opened_at, snoozed_until, severity)
+		SELECT CAST(`+rule+` AS TEXT), e.id, CAST(`+sequence+` AS BIGINT), e.opened_at, e.snoozed_until, e.severity
+		FROM entries e`+c.Where()+` ON CONFLICT DO NOTHING`, c.Args...); err != nil {
+		return err
+	}
+	if err := tx.Each(func(row store.Row) error { return row.Scan(&n.Count, &n.New) },
+		`SELECT COUNT(*), COUNT(*) FILTER (WHERE sequence = $2) FROM announced WHERE rule = $1`, n.Rule, n.Sequence); err != nil {
+		return err
+	}
+	return tx.Each(n.name, `SELECT e.id, e.kind, e.source, e.severity, e.title, e.detail, e.opened_at, e.taken_by, a.sequence = $2 AS is_new
+		FROM announced a JOIN entries e ON e.id = a.entry_id WHERE a.rule = $1
+		ORDER BY e.severity, is_new DESC, e.opened_at, e.id LIMIT $3`, n.Rule, n.Sequence, namedEntries)
+}

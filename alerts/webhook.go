@@ -1,0 +1,13 @@
+package alerts
+
+import (
+	"github.com/needsyou/needsyou/internal/setting"
+	"github.com/needsyou/needsyou/sends/transport"
+)
+
+// Webhook gets each notice as JSON, signed as Standard Webhooks says if it has a secret.
+type Webhook struct{ transport.HTTP }
+
+func (w *Webhook) open() transport.Transport { return openHTTP(w.HTTP, setting.NewScrubber(w)) }
+
+func (*Webhook) word(n notice) transport.Payload { return jsonPayload(n) }
