@@ -80,7 +80,8 @@ func measure(b *testing.B, database string, rows int) {
 	}
 }
 
-// run runs the binary with its output in a file, and gives its peak resident memory in MiB.
+// run runs the binary with its output in a file, and gives its peak resident
+// memory in MiB. Linux counts the parent's into that, so it is an upper bound.
 func run(b *testing.B, output string, args ...string) float64 {
 	file, err := os.Create(output)
 	require.NoError(b, err)
