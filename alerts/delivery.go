@@ -87,11 +87,7 @@ func (a *Alerter) supersede(tx *store.Tx, d Delivery) (sends.State, error) {
 	if d.SendID == 0 {
 		return "", nil
 	}
-	state, err := a.sends.Supersede(tx, d.SendID)
-	if fault.Is(err, fault.NotFound) {
-		return "", nil
-	}
-	return state, err
+	return a.sends.Supersede(tx, d.SendID)
 }
 
 func (a *Alerter) queue(tx *store.Tx, channel string, n notice) (Delivery, error) {

@@ -37,6 +37,7 @@ func (s *Server) routes() chi.Router {
 	s.routeEntries(r)
 	s.routePings(r)
 	s.routeAlertmanager(r)
+	s.routeAlerts(r)
 	s.routeAudit(r)
 	s.routeSignIn(r)
 	s.routePages(r)

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/needsyou/needsyou/alerts"
 	"github.com/needsyou/needsyou/health"
 	"github.com/needsyou/needsyou/incidents"
 	"github.com/needsyou/needsyou/internal/auth"
@@ -25,6 +26,7 @@ type Server struct {
 	Log     *slog.Logger
 	Inbox   *incidents.Inbox
 	Health  *health.Monitor
+	Alerts  *alerts.Alerter
 	Auth    *auth.Service
 	Metrics http.Handler
 	// Ready says why the process should get no traffic, or gives nil.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/needsyou/needsyou/alerts"
 	"github.com/needsyou/needsyou/health"
 	"github.com/needsyou/needsyou/incidents"
 	"github.com/needsyou/needsyou/internal/auth"
@@ -37,6 +39,7 @@ type service struct {
 	inbox  *incidents.Inbox
 	health *health.Monitor
 	sends  *sends.Service
+	alerts *alerts.Alerter
 }
 
 // openService does all that can fail at a start, and sets nothing going.
@@ -67,6 +70,7 @@ func (s *service) assemble() {
 	s.inbox = incidents.NewInbox(s.db)
 	s.health = health.New(s.db, s.log)
 	s.sends = sends.New(s.db, s.log)
+	s.alerts = alerts.New(s.db, s.log, s.sends, s.stuck)
 }
 
 // configure hands each package its settings.
@@ -74,7 +78,10 @@ func (s *service) configure(c *config.Config) {
 	s.config.Store(c)
 	s.auth.Configure(c.Auth, c.TrustedProxies)
 	s.health.Configure(c.Probes)
-	s.sends.Configure(c.Destinations)
+	destinations := c.Alerting().Destinations()
+	maps.Copy(destinations, c.Destinations)
+	s.sends.Configure(destinations)
+	s.alerts.Configure(c.Alerting())
 }
 
 // run serves until ctx ends. It goes on answering until the attempts that were
@@ -86,6 +93,7 @@ func (s *service) run(ctx context.Context, reloads <-chan os.Signal) error {
 	for _, work := range []func(context.Context){
 		s.inbox.Run,
 		s.health.Run,
+		s.alerts.Run,
 		s.retain,
 	} {
 		workers.Go(func() { work(working) })
@@ -113,6 +121,7 @@ func (s *service) server(working context.Context) *web.Server {
 		Auth:      s.auth,
 		Inbox:     s.inbox,
 		Health:    s.health,
+		Alerts:    s.alerts,
 		Metrics:   s.metrics(),
 		Ready:     func() error { return errors.Join(working.Err(), s.db.Trouble(), s.stuck()) },
 		PublicURL: s.config.Load().PublicURL.URL,
@@ -146,6 +155,7 @@ func (s *service) metrics() http.Handler {
 		s.inbox,
 		s.health,
 		s.sends,
+		s.alerts,
 	)
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{
 		ErrorHandling: promhttp.ContinueOnError,

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/needsyou/needsyou/alerts"
 	"github.com/needsyou/needsyou/health"
 	"github.com/needsyou/needsyou/internal/auth"
 	"github.com/needsyou/needsyou/internal/setting"
@@ -25,6 +26,9 @@ type Config struct {
 
 	Probes       map[string]health.Probe      `yaml:"probes"`
 	Destinations map[string]sends.Destination `yaml:"destinations"`
+	Channels     map[string]alerts.Channel    `yaml:"channels"`
+	Alerts       map[string]alerts.Rule       `yaml:"alerts"`
+	Watchdog     *alerts.Watchdog             `yaml:"watchdog"`
 
 	// Auth is nil when the service is open to its own machine, and closed to others.
 	Auth           *auth.Settings `yaml:"auth"`
@@ -52,8 +56,18 @@ func (c *Config) Validate(top setting.Check) {
 
 	health.Validate(top.At("probes"), c.Probes)
 	sends.Validate(top.At("destinations"), c.Destinations, slices.Sorted(maps.Keys(c.Probes)))
+	alerts.Validate(top, c.Alerting())
 	c.Auth.Check(top.At("auth"), slices.Sorted(maps.Keys(c.Destinations)))
 	if c.Auth != nil && c.Auth.Proxy != nil && len(c.TrustedProxies) == 0 {
 		top.At("auth", "proxy").Failf("needs trusted_proxies, the addresses from which the user header is believed")
 	}
+}
+
+// Alerting gathers the settings of the alerts package.
+func (c *Config) Alerting() alerts.Settings {
+	settings := alerts.Settings{Channels: c.Channels, Rules: c.Alerts, Watchdog: c.Watchdog}
+	if c.PublicURL.URL != nil {
+		settings.PublicURL = c.PublicURL.String()
+	}
+	return settings
 }
