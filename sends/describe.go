@@ -62,7 +62,7 @@ func (d Destination) describeBounds() string {
 	}
 	span := fmt.Sprintf("within %s of the first; then a person is asked", d.Deadline)
 	switch {
-	case d.IsChannel():
+	case d.channel != nil:
 		span = "before a newer notice replaces it"
 	case d.untilExpiry && d.ExpiresAfter.Duration > 0:
 		span = "before the send expires"

@@ -80,7 +80,7 @@ func (b *Batch) Finish(send *Send, attempt int, reading Reading) (inTime bool, e
 	e := ended{
 		attempt: attempt, outcome: reading.Outcome, detail: reading.Detail, jitter: rand.Float64(),
 		conflict: reading.Status == 409 && reading.Rule == nil, conclusive: reading.Rule != nil && reading.Rule.Conclusive,
-		refreshed: reading.Unauthorized && reading.Refreshing && !send.refreshed,
+		rejected: reading.Unauthorized, refreshed: reading.Unauthorized && reading.Refreshing && !send.refreshed,
 	}
 	// The wait that a throttled answer asks for is the whole destination's.
 	if reading.RetryAfter > 0 && reading.Outcome != retry.Throttled {

@@ -3,7 +3,6 @@ package sends
 import (
 	"context"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/needsyou/needsyou/audit"
@@ -69,7 +68,7 @@ func (s *Service) doubtUnfinished(ctx context.Context) (doubted int, err error) 
 	tallies, err := s.Counts(ctx)
 	for destination := range tallies {
 		for _, state := range []State{Sending, Queued, Stalled} {
-			if err != nil || strings.HasPrefix(destination, ChannelPrefix) {
+			if err != nil || s.Route(destination).IsChannel() {
 				break
 			}
 			var after store.ID

@@ -34,7 +34,7 @@ func newRoute(id string, d Destination) *Route {
 	r := &Route{ID: id, Destination: d, transport: d.channel, scrubber: setting.NewScrubber(d)}
 	r.Title = cmp.Or(d.Title, id)
 	r.policy = policy{
-		safeToRepeat: d.SafeToRepeat, carefree: d.IsChannel(),
+		safeToRepeat: d.SafeToRepeat, carefree: r.IsChannel(),
 		timeout: d.Timeout.Duration, patience: d.Timeout.Duration + outcomeGrace,
 		deadline: d.Deadline.Duration, untilExpiry: d.untilExpiry, maxAttempts: d.MaxAttempts,
 		backoff: retry.Backoff{Base: d.Backoff.Base.Duration, Cap: d.Backoff.Cap.Duration},
@@ -74,9 +74,12 @@ func removedRoute(id string) *Route {
 	var d Destination
 	d.Default()
 	r := newRoute(id, d)
-	r.Removed, r.policy.carefree = true, strings.HasPrefix(id, ChannelPrefix)
+	r.Removed = true
 	return r
 }
+
+// IsChannel reports whether the destination is an alert channel's.
+func (r *Route) IsChannel() bool { return strings.HasPrefix(r.ID, ChannelPrefix) }
 
 // Attempt makes the call that [Batch.Start] recorded, and reads its result.
 func (r *Route) Attempt(ctx context.Context, send Send, payload transport.Payload) Reading {

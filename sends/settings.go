@@ -121,9 +121,6 @@ func Channel(title string, t transport.Transport) Destination {
 	return d
 }
 
-// IsChannel reports whether the destination is an alert channel's.
-func (d *Destination) IsChannel() bool { return d.channel != nil }
-
 // Idempotency says that the provider drops repeats of a key within a window.
 type Idempotency struct {
 	Header string           `yaml:"header"`

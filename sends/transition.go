@@ -24,6 +24,7 @@ type (
 		jitter     float64       // in [0, 1)
 		conflict   bool          // a 409, read the default way
 		conclusive bool          // The answer also stands for the earlier attempts.
+		rejected   bool          // a 401
 		refreshed  bool          // a 401, with new credentials to try
 	}
 	// proved is evidence that the send arrived.
@@ -145,8 +146,8 @@ func (s Status) after(e ended, p policy, now time.Time) Status {
 		s.permit, s.unanswered = false, s.unanswered || e.outcome == retry.Unknown
 	}
 	s.DueAt = now.Add(max(p.backoff.DelayAt(s.Tries-1, e.jitter), e.wait))
-	if s.metered, s.refreshed = !e.refreshed, e.refreshed; e.refreshed {
-		s.DueAt = now
+	if s.metered, s.refreshed = !e.rejected, e.refreshed; e.rejected {
+		s.DueAt = now // It goes with the next credentials; until then the destination is paused.
 	}
 	switch {
 	case e.outcome == retry.Sent:

@@ -86,10 +86,11 @@ func firstValues(values url.Values) map[string]string {
 
 // parseJSON gives an empty object for a body that is not JSON.
 func parseJSON(body []byte) any {
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(body, []byte("\uFEFF"))))
+	body = bytes.TrimPrefix(body, []byte("\uFEFF"))
+	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.UseNumber()
 	var value any
-	if decoder.Decode(&value) != nil || value == nil {
+	if !json.Valid(body) || decoder.Decode(&value) != nil || value == nil {
 		return map[string]any{}
 	}
 	return exactNumbers(value)

@@ -1,0 +1,157 @@
+package dispatch
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/needsyou/needsyou/incidents"
+	"github.com/needsyou/needsyou/internal/fault"
+	"github.com/needsyou/needsyou/internal/store"
+	"github.com/needsyou/needsyou/internal/words"
+	"github.com/needsyou/needsyou/sends"
+)
+
+// Status is what a destination is doing, and why.
+type Status struct {
+	ID    string       `json:"id"`
+	Title string       `json:"title"`
+	Route *sends.Route `json:"-"`
+	Hold
+	Pause *incidents.Pause `json:"pause,omitzero"`
+	// Failures is the current run of failed attempts, and LastFailure says what the latest failure was.
+	Failures    int    `json:"failures"`
+	LastFailure string `json:"last_failure,omitzero"`
+	// Concurrency is below the configured one after a slow-down.
+	Concurrency int `json:"concurrency"`
+	// BudgetLeft is how many retries could start now.
+	BudgetLeft int         `json:"budget_left"`
+	Sends      sends.Tally `json:"sends"`
+	// WaitingSince is when the send that has waited longest became due, or zero.
+	WaitingSince time.Time `json:"waiting_since,omitzero"`
+
+	breakerOpen bool
+}
+
+// Statuses lists the configured destinations, alert channels included, and the
+// removed ones that have unfinished sends, by id.
+func (d *Dispatcher) Statuses(ctx context.Context) ([]Status, error) {
+	tallies, err := d.sends.Counts(ctx)
+	maps.DeleteFunc(tallies, func(id string, tally sends.Tally) bool { return tally.Unfinished() == 0 && d.sends.Route(id).Removed })
+	for _, route := range d.sends.Routes() {
+		if tallies[route.ID] == nil {
+			tallies[route.ID] = sends.Tally{}
+		}
+	}
+	statuses := make([]Status, len(tallies))
+	for i, id := range slices.Sorted(maps.Keys(tallies)) {
+		if err == nil {
+			statuses[i], err = status(d.db.Read(ctx), d.sends.Route(id), tallies[id])
+		}
+	}
+	return statuses, err
+}
+
+// Status gives one configured destination's.
+func (d *Dispatcher) Status(ctx context.Context, id string) (Status, error) {
+	route, err := d.configured(id)
+	if err != nil {
+		return Status{}, err
+	}
+	tallies, err := d.sends.Counts(ctx)
+	if err != nil {
+		return Status{}, err
+	}
+	return status(d.db.Read(ctx), route, tallies[id])
+}
+
+func status(q store.Querier, route *sends.Route, tally sends.Tally) (Status, error) {
+	g, err := readGate(q, route)
+	if err != nil {
+		return Status{}, err
+	}
+	breaker := g.breaker.State()
+	s := Status{
+		ID: route.ID, Title: route.Title, Route: route, Hold: g.hold(), Pause: g.pause, Failures: breaker.Failures, LastFailure: g.LastFailure,
+		Concurrency: g.concurrency(), BudgetLeft: g.budget.Available(g.now), Sends: sends.Tally{}, breakerOpen: breaker.Open(),
+	}
+	for _, state := range sends.States() {
+		s.Sends[state] = tally[state]
+	}
+	horizon, err := sends.HorizonOf(q, route.ID)
+	if first := sends.Earliest(horizon.Fresh, horizon.Retry); due(first, g.now) {
+		s.WaitingSince = first
+	}
+	return s, err
+}
+
+// Explain makes each queued send's reason say what it is waiting for, and its
+// time that of the end of the wait, or zero if no time will end it. The sends
+// are then for showing only.
+func (d *Dispatcher) Explain(ctx context.Context, some ...*sends.Send) (err error) {
+	gates := map[string]*gate{}
+	for _, send := range some {
+		if send.State != sends.Queued {
+			continue
+		}
+		if gates[send.Destination] == nil {
+			if gates[send.Destination], err = readGate(d.db.Read(ctx), d.sends.Route(send.Destination)); err != nil {
+				return err
+			}
+		}
+		gates[send.Destination].explain(send)
+	}
+	return nil
+}
+
+// Pause holds a destination's sends until a time, or until it is resumed if that is zero.
+func (d *Dispatcher) Pause(ctx context.Context, actor, id, reason string, until time.Time) error {
+	return d.control(ctx, id, func(tx *store.Tx, g *gate) (err error) {
+		if err = incidents.SetPause(tx, incidents.KindDestination, id, actor, reason, until); err == nil {
+			err = g.lookAround(tx)
+		}
+		return err
+	})
+}
+
+// Resume ends a destination's pause, slow-down and open breaker alike.
+func (d *Dispatcher) Resume(ctx context.Context, actor, id string) error {
+	return d.control(ctx, id, func(tx *store.Tx, g *gate) error {
+		g.clear()
+		return incidents.EndPause(tx, incidents.KindDestination, id, actor)
+	})
+}
+
+func (d *Dispatcher) control(ctx context.Context, id string, change func(*store.Tx, *gate) error) error {
+	route, err := d.configured(id)
+	if err != nil {
+		return err
+	}
+	return d.db.Write(ctx, func(tx *store.Tx) error {
+		g, err := lockGate(tx, route)
+		if err != nil {
+			return err
+		}
+		if err := change(tx, g); err != nil {
+			return err
+		}
+		horizon, err := sends.HorizonOf(tx, id)
+		if err != nil {
+			return err
+		}
+		if err := g.showTrouble(tx, g.trouble(horizon)); err != nil {
+			return err
+		}
+		tx.Notify(Topic, sends.QueueTopic(id))
+		return g.save(tx)
+	})
+}
+
+func (d *Dispatcher) configured(id string) (*sends.Route, error) {
+	route := d.sends.Route(id)
+	if route.Removed {
+		return nil, fault.New(fault.NotFound, "There is no destination %q.", words.Cut(id, 100))
+	}
+	return route, nil
+}
