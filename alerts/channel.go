@@ -66,7 +66,7 @@ func (c Channel) kind() kind {
 	return kind{}
 }
 
-func destinationOf(channel string) string { return "channel:" + channel }
+func destinationOf(channel string) string { return sends.ChannelPrefix + channel }
 
 // Destinations gives the destination that carries each channel's notices.
 func (s Settings) Destinations() map[string]sends.Destination {
