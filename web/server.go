@@ -18,17 +18,21 @@ import (
 	"github.com/needsyou/needsyou/incidents"
 	"github.com/needsyou/needsyou/internal/auth"
 	"github.com/needsyou/needsyou/internal/store"
+	"github.com/needsyou/needsyou/sends"
+	"github.com/needsyou/needsyou/sends/dispatch"
 )
 
 // Server answers requests. Its fields do not change once it serves.
 type Server struct {
-	DB      *store.DB
-	Log     *slog.Logger
-	Inbox   *incidents.Inbox
-	Health  *health.Monitor
-	Alerts  *alerts.Alerter
-	Auth    *auth.Service
-	Metrics http.Handler
+	DB       *store.DB
+	Log      *slog.Logger
+	Inbox    *incidents.Inbox
+	Health   *health.Monitor
+	Sends    *sends.Service
+	Dispatch *dispatch.Dispatcher
+	Alerts   *alerts.Alerter
+	Auth     *auth.Service
+	Metrics  http.Handler
 	// Ready says why the process should get no traffic, or gives nil.
 	Ready func() error
 	// PublicURL is where people reach the service. It may be nil.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -31,12 +32,13 @@ func (c checkCommand) Run(ctx context.Context) error {
 	}
 	fmt.Printf("%s is valid.\n", loaded.File)
 	for _, id := range slices.Sorted(maps.Keys(loaded.Destinations)) {
-		fmt.Printf("\nDestination %s\n", id)
-		for _, line := range loaded.Destinations[id].Describe() {
-			fmt.Printf("  %s\n", line)
-		}
+		fmt.Print(section("Destination "+id, loaded.Destinations[id].Describe()...))
 	}
 	failed := c.describeProbes(ctx, loaded.Probes)
+	for _, id := range slices.Sorted(maps.Keys(loaded.Alerts)) {
+		rule := loaded.Alerts[id]
+		fmt.Print(section("Alert "+id+", to "+words.List(rule.Notify, "and"), rule.Describe()...))
+	}
 	for _, warning := range loaded.Warnings() {
 		fmt.Printf("\nWarning: %s\n", warning)
 	}
@@ -46,6 +48,10 @@ func (c checkCommand) Run(ctx context.Context) error {
 	return nil
 }
 
+func section(heading string, lines ...string) string {
+	return "\n" + heading + "\n  " + strings.Join(lines, "\n  ") + "\n"
+}
+
 func (c checkCommand) describeProbes(ctx context.Context, probes map[string]health.Probe) int64 {
 	ids := slices.Sorted(maps.Keys(probes))
 	texts := make([]string, len(ids))
@@ -53,7 +59,7 @@ func (c checkCommand) describeProbes(ctx context.Context, probes map[string]heal
 	var checks errgroup.Group
 	checks.SetLimit(probesAtOnce)
 	for i, id := range ids {
-		texts[i] = fmt.Sprintf("\nProbe %s\n  %s\n", id, probes[id].Describe())
+		texts[i] = section("Probe "+id, probes[id].Describe())
 		if !c.Probe || probes[id].Heartbeat != nil {
 			continue
 		}

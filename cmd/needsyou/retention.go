@@ -27,6 +27,7 @@ func (s *service) prune(ctx context.Context) {
 	s.db.Report("prune sign-ins", s.auth.Prune(ctx, before))
 	s.db.Report("prune entries", s.inbox.Prune(ctx, before))
 	s.db.Report("prune sends", s.sends.Prune(ctx, before, now.Add(-c.RetentionDecided.Duration)))
+	s.db.Report("prune activity", s.dispatch.Prune(ctx, before))
 	s.db.Report("prune checks", s.health.Prune(ctx, before))
 	s.db.Report("prune notices", s.alerts.Prune(ctx, before))
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/needsyou/needsyou/internal/outbound"
 	"github.com/needsyou/needsyou/internal/store"
 	"github.com/needsyou/needsyou/sends"
+	"github.com/needsyou/needsyou/sends/dispatch"
 	"github.com/needsyou/needsyou/web"
 )
 
@@ -35,11 +36,12 @@ type service struct {
 	db       *store.DB
 	listener net.Listener
 
-	auth   *auth.Service
-	inbox  *incidents.Inbox
-	health *health.Monitor
-	sends  *sends.Service
-	alerts *alerts.Alerter
+	auth     *auth.Service
+	inbox    *incidents.Inbox
+	health   *health.Monitor
+	sends    *sends.Service
+	dispatch *dispatch.Dispatcher
+	alerts   *alerts.Alerter
 }
 
 // openService does all that can fail at a start, and sets nothing going.
@@ -70,6 +72,7 @@ func (s *service) assemble() {
 	s.inbox = incidents.NewInbox(s.db)
 	s.health = health.New(s.db, s.log)
 	s.sends = sends.New(s.db, s.log)
+	s.dispatch = dispatch.New(s.db, s.log, s.sends)
 	s.alerts = alerts.New(s.db, s.log, s.sends, s.stuck)
 }
 
@@ -81,6 +84,7 @@ func (s *service) configure(c *config.Config) {
 	destinations := c.Alerting().Destinations()
 	maps.Copy(destinations, c.Destinations)
 	s.sends.Configure(destinations)
+	s.dispatch.Reconfigure()
 	s.alerts.Configure(c.Alerting())
 }
 
@@ -93,6 +97,7 @@ func (s *service) run(ctx context.Context, reloads <-chan os.Signal) error {
 	for _, work := range []func(context.Context){
 		s.inbox.Run,
 		s.health.Run,
+		s.dispatch.Run,
 		s.alerts.Run,
 		s.retain,
 	} {
@@ -121,6 +126,8 @@ func (s *service) server(working context.Context) *web.Server {
 		Auth:      s.auth,
 		Inbox:     s.inbox,
 		Health:    s.health,
+		Sends:     s.sends,
+		Dispatch:  s.dispatch,
 		Alerts:    s.alerts,
 		Metrics:   s.metrics(),
 		Ready:     func() error { return errors.Join(working.Err(), s.db.Trouble(), s.stuck()) },
@@ -131,7 +138,7 @@ func (s *service) server(working context.Context) *web.Server {
 
 // stuck says which of this process's schedulers has stopped turning.
 func (s *service) stuck() error {
-	return errors.Join(s.health.Stuck())
+	return errors.Join(s.health.Stuck(), s.dispatch.Stuck())
 }
 
 func (s *service) metrics() http.Handler {
@@ -155,6 +162,7 @@ func (s *service) metrics() http.Handler {
 		s.inbox,
 		s.health,
 		s.sends,
+		s.dispatch,
 		s.alerts,
 	)
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{

@@ -81,6 +81,26 @@ func TestReloadKeepsWhatNeedsARestart(t *testing.T) {
 	require.ErrorContains(t, err, "auth: cannot be removed without a restart")
 }
 
+func TestWarnsOfWhatNoRuleMatches(t *testing.T) {
+	c, err := load(t, `
+retention: 1d
+probes:
+  loud: {tcp: {address: "localhost:1"}}
+  quiet: {tcp: {address: "localhost:1"}, severity: warning}
+destinations:
+  payments: {http: {url: "http://localhost:1"}, idempotency: {window: 7d}}
+channels:
+  ops: {webhook: {url: "http://localhost:1"}}
+alerts:
+  outages: {match: {kind: probe, severity: critical}, notify: ops}
+`)
+	require.NoError(t, err)
+	require.Equal(t, []string{
+		"Nobody would be alerted about the probe quiet or an uncertain send to payments: no rule matches.",
+		"Needs You forgets a key after 24 h (retention), sooner than the provider of payments does (7 days).",
+	}, c.Warnings())
+}
+
 var (
 	yamlBlock = regexp.MustCompile("(?ms)^```ya?ml\n(.*?)^```")
 	variable  = regexp.MustCompile(`\$\{(\w+)\}`)

@@ -104,6 +104,8 @@ func TestReadNamesEachFault(t *testing.T) {
 		"items:\n\ta: {}":                      "indent with spaces",
 		"items:\n  a: &a {<<: *a}":             "must be a block",
 		"name: a\n---\nname: b":                "a second YAML document",
+		"name:\u00a0a\nwait: 1s":               "line 1: is not valid YAML: mapping values are not allowed in this context; this line has a no-break space",
+		"```yaml\nname: a\n```":                "remove the Markdown fence",
 		"- name":                               "must be a block",
 	} {
 		_, top := read(text)

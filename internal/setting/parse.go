@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -49,10 +50,19 @@ func syntaxProblem(data []byte, err error) *Problem {
 	switch line := lines[problem.Line-1]; {
 	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 		problem.Message += "; indent with spaces, not tabs"
+	case strings.HasPrefix(line, "```"):
+		problem.Message += "; remove the Markdown fence"
+	case slices.ContainsFunc(lines[:problem.Line], hasNoBreakSpace):
+		problem.Line = slices.IndexFunc(lines, hasNoBreakSpace) + 1
+		problem.Message += "; this line has a no-break space, as copying from a page can leave"
 	case needsQuotes.MatchString(line):
 		problem.Message += `; put the value in quotes, as in {token: "${NAME}"} or cron: "*/5 * * * *"`
 	}
 	return problem
+}
+
+func hasNoBreakSpace(line string) bool {
+	return strings.Contains(line, ":\u00a0") || strings.HasPrefix(strings.TrimLeft(line, " -"), "\u00a0")
 }
 
 func isNull(node *yaml.Node) bool {
