@@ -26,6 +26,7 @@ const (
 type view func(r *http.Request, p views.Page) (templ.Component, error)
 
 // action carries out a posted form, and gives the path to go on to, below the base.
+// With none, the form's page is shown again with what was typed.
 type action func(r *http.Request) (next string, err error)
 
 var errNoAction = fault.Field("action", "is not one that this page offers")
@@ -40,9 +41,8 @@ func (s *Server) page(handle handler) http.HandlerFunc {
 	}
 }
 
-// show answers with a view, which updates itself when entries or any of the topics change.
-func (s *Server) show(v view, topics ...string) http.HandlerFunc {
-	topics = append(topics, incidents.Topic, store.TopicTrouble)
+// show answers with a view, which updates itself when any of the topics change.
+func (s *Server) show(v view, topics []string) http.HandlerFunc {
 	return s.page(func(w http.ResponseWriter, r *http.Request) error {
 		html, err := s.live.share(r, func(r *http.Request) ([]byte, error) {
 			p := s.frame(r)
@@ -58,21 +58,21 @@ func (s *Server) show(v view, topics ...string) http.HandlerFunc {
 
 // submit carries out a form. If that fails it shows the view again, with the
 // reason and with what was typed.
-func (s *Server) submit(act action, again view, topics ...string) http.HandlerFunc {
-	topics = append(topics, incidents.Topic, store.TopicTrouble)
+func (s *Server) submit(act action, again view, topics []string) http.HandlerFunc {
 	return s.page(func(w http.ResponseWriter, r *http.Request) error {
 		r.Body = http.MaxBytesReader(w, r.Body, maxForm)
 		if err := r.ParseForm(); err != nil {
 			return fault.New(fault.Invalid, "The form could not be read: %v.", err)
 		}
 		next, err := act(r)
-		if err == nil {
+		if err == nil && next != "" {
 			http.Redirect(w, r, s.base()+next, http.StatusSeeOther)
 			return nil
 		}
-		status, problem := s.explain(r, err)
-		p := s.frame(r)
-		p.Problem, p.Topics = problem, topics
+		status, p := http.StatusOK, s.frame(r)
+		if p.Topics = topics; err != nil {
+			status, p.Problem = s.explain(r, err)
+		}
 		html, err := s.draw(r, p, again)
 		if err == nil {
 			writeHTML(w, status, html)

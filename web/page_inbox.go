@@ -109,3 +109,14 @@ func entrySelection(r *http.Request) (selection incidents.Selection, err error) 
 	err = cmp.Or(queryChoice(r, "tray", &selection.Tray), queryChoice(r, "kind", &selection.Kind), queryChoice(r, "severity", &selection.Severity))
 	return selection, err
 }
+
+func (s *Server) watching(r *http.Request) (views.Watching, error) {
+	summary, err := s.Health.Summary(r.Context())
+	watching := views.Watching{Probes: summary.Total, LastCheck: summary.CheckedAt}
+	for _, route := range s.Sends.Routes() {
+		if !route.IsChannel() {
+			watching.Destinations++
+		}
+	}
+	return watching, err
+}

@@ -7,41 +7,59 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/needsyou/needsyou/audit"
+	"github.com/needsyou/needsyou/health"
 	"github.com/needsyou/needsyou/incidents"
 	"github.com/needsyou/needsyou/internal/auth"
 	"github.com/needsyou/needsyou/internal/fault"
 	"github.com/needsyou/needsyou/internal/store"
+	"github.com/needsyou/needsyou/sends"
 	"github.com/needsyou/needsyou/static"
 )
 
 // liveTopics are all that a page can update on.
-var liveTopics = []string{incidents.Topic, store.TopicTrouble, audit.Topic}
+var liveTopics = on(audit.Topic, health.Topic, sends.Topic)
+
+// on gives a page's topics: its own, and those of the header and the banner.
+func on(topics ...string) []string { return append(topics, incidents.Topic, store.TopicTrouble) }
 
 // routePages mounts the pages. A form posts to the page that it is on.
 func (s *Server) routePages(r chi.Router) {
 	r.Get("/static/{file}", func(w http.ResponseWriter, r *http.Request) { static.Serve(w, r, chi.URLParam(r, "file")) })
 
 	read, act := r.With(s.allow(auth.Viewer, auth.Operator)), r.With(s.allow(auth.Operator))
-	withForm := func(path string, v view, a action, topics ...string) {
-		read.Get(path, s.show(v, topics...))
-		act.Post(path, s.submit(a, v, topics...))
+	withForm := func(path string, v view, a action, topics []string) {
+		read.Get(path, s.show(v, topics))
+		act.Post(path, s.submit(a, v, topics))
 	}
 	read.Get("/live", s.stream)
-	read.Get("/", s.show(s.inboxPage))
-	read.Get("/entries", s.show(s.closedPage))
-	withForm("/entries/{id}", s.entryPage, s.entryForm)
-	read.Get("/audit", s.show(s.auditPage, audit.Topic))
-
-	otherwise := s.router().(*chi.Mux).NotFoundHandler()
-	r.NotFound(func(w http.ResponseWriter, r *http.Request) {
-		if s.isPage(r) && strings.Contains(r.Header.Get("Accept"), "text/html") {
-			s.page(noSuchPage)(w, r)
-		} else {
-			otherwise(w, r)
-		}
-	})
+	read.Get("/", s.show(s.inboxPage, on()))
+	read.Get("/entries", s.show(s.closedPage, on()))
+	withForm("/entries/{id}", s.entryPage, s.entryForm, on())
+	read.Get("/sends", s.show(s.sendsPage, on(sends.Topic)))
+	withForm("/sends/{id}", s.casePage, s.caseForm, on(sends.Topic))
+	read.Get("/sends/{id}/payload", s.page(s.downloadPayload))
+	act.Post("/decisions/confirm", s.submit(onlyShow, s.confirmPage, nil))
+	act.Post("/decisions", s.submit(s.bulkForm, s.confirmPage, nil))
+	read.Get("/decisions/{id}", s.show(s.bulkPage, on(sends.Topic)))
+	read.Get("/health", s.show(s.healthPage, on(health.Topic)))
+	withForm("/health/{id}", s.probePage, s.probeForm, on(health.Topic))
+	read.Get("/audit", s.show(s.auditPage, on(audit.Topic)))
+	r.NotFound(s.notFound())
 }
 
-func noSuchPage(http.ResponseWriter, *http.Request) error {
-	return fault.New(fault.NotFound, "No page has this address. Check it for a missing or extra letter.")
+func onlyShow(*http.Request) (next string, err error) { return "", nil }
+
+// notFound answers a browser with a page, and anything else as the API does.
+func (s *Server) notFound() http.HandlerFunc {
+	problem := s.router().(*chi.Mux).NotFoundHandler()
+	page := s.page(func(http.ResponseWriter, *http.Request) error {
+		return fault.New(fault.NotFound, "No page has this address. Check it for a missing or extra letter.")
+	})
+	return func(w http.ResponseWriter, r *http.Request) {
+		if s.isPage(r) && strings.Contains(r.Header.Get("Accept"), "text/html") {
+			page(w, r)
+		} else {
+			problem(w, r)
+		}
+	}
 }

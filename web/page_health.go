@@ -1,0 +1,52 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
+
+	"github.com/needsyou/needsyou/health"
+	"github.com/needsyou/needsyou/views"
+)
+
+func (s *Server) healthPage(r *http.Request, p views.Page) (templ.Component, error) {
+	filter := health.Filter{Search: queryText(r, "q")}
+	if err := queryChoice(r, "state", &filter.State); err != nil {
+		return nil, err
+	}
+	summary, err := s.Health.Summary(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	probes, err := s.Health.Statuses(r.Context(), filter, queryText(r, "cursor"), pageRows)
+	return views.Health(p, summary, probes), err
+}
+
+func (s *Server) probePage(r *http.Request, p views.Page) (templ.Component, error) {
+	probe, err := s.Health.Status(r.Context(), chi.URLParam(r, "id"))
+	if err != nil {
+		return nil, err
+	}
+	history, err := s.Health.History(r.Context(), probe.ID)
+	return views.Probe(p, probe, history), err
+}
+
+func (s *Server) probeForm(r *http.Request) (next string, err error) {
+	ctx, actor, id := r.Context(), caller(r).Name, chi.URLParam(r, "id")
+	until, err := s.typedUntil(r)
+	if err != nil {
+		return "", err
+	}
+	switch r.PostFormValue("action") {
+	case "check":
+		err = s.Health.CheckNow(ctx, actor, id)
+	case "pause":
+		err = s.Health.Pause(ctx, actor, id, r.PostFormValue("reason"), until)
+	case "resume":
+		err = s.Health.Resume(ctx, actor, id)
+	default:
+		err = errNoAction
+	}
+	return s.pagePath(r), err
+}

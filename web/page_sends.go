@@ -1,0 +1,126 @@
+package web
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"github.com/needsyou/needsyou/incidents"
+	"github.com/needsyou/needsyou/internal/fault"
+	"github.com/needsyou/needsyou/internal/store"
+	"github.com/needsyou/needsyou/sends"
+	"github.com/needsyou/needsyou/views"
+)
+
+func (s *Server) sendsPage(r *http.Request, p views.Page) (templ.Component, error) {
+	filter := sends.Filter{Destination: queryText(r, "destination"), Text: queryText(r, "q")}
+	if err := queryChoice(r, "state", &filter.State); err != nil {
+		return nil, err
+	}
+	before, err := cursorID(queryText(r, "cursor"))
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.Sends.List(r.Context(), person(r), filter, before, pageRows)
+	if err != nil {
+		return nil, err
+	}
+	destinations, err := s.Sends.Counts(r.Context())
+	for _, route := range s.Sends.Routes() {
+		destinations[route.ID] = nil
+	}
+	return views.Sends(p, found, slices.Sorted(maps.Keys(destinations))), err
+}
+
+// person is the caller of a page, which is never an application.
+func person(r *http.Request) sends.Actor { return sends.Actor{Name: caller(r).Name} }
+
+func (s *Server) casePage(r *http.Request, p views.Page) (templ.Component, error) {
+	id, err := pathID(r)
+	if err != nil {
+		return nil, err
+	}
+	ctx, q := r.Context(), s.DB.Read(r.Context())
+	var data views.CaseData
+	if data.Send, err = s.Sends.Case(ctx, person(r), id); err != nil {
+		return nil, err
+	}
+	data.Route = s.Sends.Route(data.Destination)
+	if data.Payload, err = s.Sends.Payload(ctx, id); err != nil {
+		return nil, err
+	}
+	if data.Entry, err = entryOfSend(q, id); err != nil || data.Entry.ID == 0 {
+		return views.Case(p, data), err
+	}
+	if data.History, err = incidents.History(q, data.Entry.ID); err != nil {
+		return nil, err
+	}
+	data.Next, err = incidents.SendAfter(q, data.Entry)
+	return views.Case(p, data), err
+}
+
+// entryOfSend is zero for a send that has never had one.
+func entryOfSend(q store.Querier, id store.ID) (incidents.Entry, error) {
+	entry, _, err := incidents.Latest(q, "send:"+id.String())
+	return entry, err
+}
+
+func (s *Server) caseForm(r *http.Request) (next string, err error) {
+	id, err := pathID(r)
+	if err != nil {
+		return "", err
+	}
+	switch action := sends.Action(r.PostFormValue("action")); action {
+	case sends.MarkSent, sends.Resend, sends.Cancel:
+		err = s.decideOne(r, id, action)
+	case "lookup":
+		if _, err = s.Sends.Lookup(r.Context(), person(r), id); err == nil && typedNote(r) != "" {
+			return "", nil
+		}
+	default:
+		var entry incidents.Entry
+		if entry, err = entryOfSend(s.DB.Read(r.Context()), id); err == nil {
+			err = s.handleEntry(r, entry.ID)
+		}
+	}
+	return s.pagePath(r), err
+}
+
+func (s *Server) decideOne(r *http.Request, id store.ID, action sends.Action) error {
+	refs, err := typedRefs(r)
+	if err != nil {
+		return err
+	}
+	if len(refs) != 1 || refs[0].ID != id {
+		return fault.Field("send", "must name this send and its version")
+	}
+	if err := s.checkRisk(r, action, refs); err != nil {
+		return err
+	}
+	_, err = s.Sends.Decide(r.Context(), person(r), refs[0], sends.Decision{Action: action, Note: typedNote(r)})
+	return err
+}
+
+// downloadPayload gives it as a file that no browser will open, whatever its own type.
+func (s *Server) downloadPayload(w http.ResponseWriter, r *http.Request) error {
+	id, err := pathID(r)
+	if err != nil {
+		return err
+	}
+	payload, err := s.Sends.Payload(r.Context(), id)
+	if err == nil && payload.Email != nil {
+		payload.Body, err = json.Marshal(payload.Email)
+	}
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Content-Disposition", `attachment; filename="payload-`+id.String()+`"`)
+	w.Header().Set("Content-Length", strconv.Itoa(len(payload.Body)))
+	_, _ = w.Write(payload.Body) // The caller has gone.
+	return nil
+}
