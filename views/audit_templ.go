@@ -71,7 +71,7 @@ func Audit(p Page, rows store.Page[audit.Row], head audit.Checkpoint) templ.Comp
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = inputFilter(p, "text", "action", "Action").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = selectField("action", "Action", p.Query.Get("action"), options("Any action", audit.Actions()...)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/needsyou/needsyou/alerts"
 	"github.com/needsyou/needsyou/audit"
 	"github.com/needsyou/needsyou/health"
 	"github.com/needsyou/needsyou/incidents"
@@ -13,11 +14,12 @@ import (
 	"github.com/needsyou/needsyou/internal/fault"
 	"github.com/needsyou/needsyou/internal/store"
 	"github.com/needsyou/needsyou/sends"
+	"github.com/needsyou/needsyou/sends/dispatch"
 	"github.com/needsyou/needsyou/static"
 )
 
 // liveTopics are all that a page can update on.
-var liveTopics = on(audit.Topic, health.Topic, sends.Topic)
+var liveTopics = on(alerts.Topic, audit.Topic, dispatch.Topic, health.Topic, sends.Topic)
 
 // on gives a page's topics: its own, and those of the header and the banner.
 func on(topics ...string) []string { return append(topics, incidents.Topic, store.TopicTrouble) }
@@ -36,13 +38,16 @@ func (s *Server) routePages(r chi.Router) {
 	read.Get("/entries", s.show(s.closedPage, on()))
 	withForm("/entries/{id}", s.entryPage, s.entryForm, on())
 	read.Get("/sends", s.show(s.sendsPage, on(sends.Topic)))
-	withForm("/sends/{id}", s.casePage, s.caseForm, on(sends.Topic))
+	withForm("/sends/{id}", s.casePage, s.caseForm, on(sends.Topic, dispatch.Topic))
 	read.Get("/sends/{id}/payload", s.page(s.downloadPayload))
 	act.Post("/decisions/confirm", s.submit(onlyShow, s.confirmPage, nil))
 	act.Post("/decisions", s.submit(s.bulkForm, s.confirmPage, nil))
 	read.Get("/decisions/{id}", s.show(s.bulkPage, on(sends.Topic)))
+	read.Get("/destinations", s.show(s.destinationsPage, on(sends.Topic, dispatch.Topic)))
+	withForm("/destinations/{id}", s.destinationPage, s.destinationForm, on(sends.Topic, dispatch.Topic))
 	read.Get("/health", s.show(s.healthPage, on(health.Topic)))
 	withForm("/health/{id}", s.probePage, s.probeForm, on(health.Topic))
+	withForm("/alerts", s.alertsPage, s.alertsForm, on(alerts.Topic, sends.Topic))
 	read.Get("/audit", s.show(s.auditPage, on(audit.Topic)))
 	r.NotFound(s.notFound())
 }

@@ -29,6 +29,13 @@ func (s *Server) sendsPage(r *http.Request, p views.Page) (templ.Component, erro
 	if err != nil {
 		return nil, err
 	}
+	shown := make([]*sends.Send, len(found.Items))
+	for i := range shown {
+		shown[i] = &found.Items[i]
+	}
+	if err := s.Dispatch.Explain(r.Context(), shown...); err != nil {
+		return nil, err
+	}
 	destinations, err := s.Sends.Counts(r.Context())
 	for _, route := range s.Sends.Routes() {
 		destinations[route.ID] = nil
@@ -47,6 +54,9 @@ func (s *Server) casePage(r *http.Request, p views.Page) (templ.Component, error
 	ctx, q := r.Context(), s.DB.Read(r.Context())
 	var data views.CaseData
 	if data.Send, err = s.Sends.Case(ctx, person(r), id); err != nil {
+		return nil, err
+	}
+	if err := s.Dispatch.Explain(ctx, &data.Send); err != nil {
 		return nil, err
 	}
 	data.Route = s.Sends.Route(data.Destination)
