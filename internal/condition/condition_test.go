@@ -58,7 +58,7 @@ func TestHolds(t *testing.T) {
 }
 
 func TestABodyThatIsNotJSONIsAnEmptyObject(t *testing.T) {
-	for _, body := range []string{"", "null", "<html>", `{"error": `} {
+	for _, body := range []string{"", "null", "<html>", `{"error": `, "404 page not found"} {
 		holds, err := compile(t, `json.error == nil`).Holds(&condition.Input{Body: []byte(body)})
 		require.NoError(t, err, body)
 		require.True(t, holds, body)

@@ -1,0 +1,59 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/needsyou/needsyou/internal/auth"
+	"github.com/needsyou/needsyou/internal/store"
+	"github.com/needsyou/needsyou/sends/dispatch"
+)
+
+func (s *Server) routeDestinations(r chi.Router) {
+	read, act := r.With(s.allow(auth.Viewer, auth.Operator)), r.With(s.allow(auth.Operator))
+	read.Get("/api/v1/destinations", s.api(s.listDestinations))
+	read.Get("/api/v1/destinations/{id}", s.api(s.getDestination))
+	act.Put("/api/v1/destinations/{id}/pause", s.api(s.pauseDestination))
+	act.Delete("/api/v1/destinations/{id}/pause", s.api(s.resumeDestination))
+}
+
+func (s *Server) listDestinations(w http.ResponseWriter, r *http.Request) error {
+	after, limit, err := paging(r)
+	if err != nil {
+		return err
+	}
+	statuses, err := s.Dispatch.Statuses(r.Context())
+	if err != nil {
+		return err
+	}
+	statuses = slices.DeleteFunc(statuses, func(status dispatch.Status) bool { return status.ID <= after })
+	return writePage(w, store.Paginate(statuses, limit, func(last dispatch.Status) string { return last.ID }))
+}
+
+func (s *Server) getDestination(w http.ResponseWriter, r *http.Request) error {
+	status, err := s.Dispatch.Status(r.Context(), pathText(r, "id"))
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, status)
+}
+
+func (s *Server) pauseDestination(w http.ResponseWriter, r *http.Request) error {
+	reason, until, err := readPause(w, r)
+	if err != nil {
+		return err
+	}
+	if err := s.Dispatch.Pause(r.Context(), caller(r).Name, pathText(r, "id"), reason, until); err != nil {
+		return err
+	}
+	return s.getDestination(w, r)
+}
+
+func (s *Server) resumeDestination(w http.ResponseWriter, r *http.Request) error {
+	if err := s.Dispatch.Resume(r.Context(), caller(r).Name, pathText(r, "id")); err != nil {
+		return err
+	}
+	return s.getDestination(w, r)
+}

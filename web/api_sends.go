@@ -1,0 +1,230 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/needsyou/needsyou/internal/auth"
+	"github.com/needsyou/needsyou/internal/fault"
+	"github.com/needsyou/needsyou/internal/setting"
+	"github.com/needsyou/needsyou/internal/store"
+	"github.com/needsyou/needsyou/sends"
+	"github.com/needsyou/needsyou/sends/dispatch"
+)
+
+const (
+	// maxSendBody leaves room for a payload of the greatest size to be base64, or escaped.
+	maxSendBody = 2*sends.MaxPayload + 1<<20
+	maxWait     = 5 * time.Minute
+)
+
+func (s *Server) routeSends(r chi.Router) {
+	read := r.With(s.allow(auth.App, auth.Viewer, auth.Operator))
+	read.Get("/api/v1/sends", s.api(s.listSends))
+	read.Get("/api/v1/sends/{id}", s.api(s.getSend))
+	write := r.With(s.allow(auth.App, auth.Operator))
+	write.Post("/api/v1/sends", s.api(s.handOver))
+	write.Post("/api/v1/sends/{id}/outcome", s.api(s.reportOutcome))
+	write.Post("/api/v1/sends/{id}/decision", s.api(s.postDecision))
+	write.Post("/api/v1/decisions", s.api(s.postDecisions))
+	r.With(s.allow(auth.Operator)).Post("/api/v1/sends/{id}/lookup", s.api(s.lookUp))
+}
+
+// sender is the caller as the sends package knows them.
+func sender(r *http.Request) sends.Actor {
+	c := caller(r)
+	return sends.Actor{Name: c.Name, Scope: c.Scope(), App: c.Role == auth.App}
+}
+
+// handedOver is the answer to a hand-over. At a reported destination it says whether to make the call.
+type handedOver struct {
+	sends.Document
+	Proceed  *bool     `json:"proceed,omitzero"`
+	Attempt  int       `json:"attempt,omitzero"`
+	ReportBy time.Time `json:"report_by,omitzero"`
+}
+
+func (s *Server) handOver(w http.ResponseWriter, r *http.Request) error {
+	wait, err := waitParameter(r)
+	if err != nil {
+		return err
+	}
+	request, err := readSendRequest(w, r)
+	if err != nil {
+		return err
+	}
+	accepted, err := s.Dispatch.HandOver(r.Context(), sender(r), request)
+	if err != nil {
+		return err
+	}
+	send := accepted.Send
+	if wait > 0 && !accepted.Proceed {
+		s.await(r, send, wait)
+		if send, err = sends.Get(s.DB.Read(r.Context()), send.ID); err != nil {
+			return err
+		}
+	}
+	var answer handedOver
+	if answer.Document, err = s.document(r, send); err != nil {
+		return err
+	}
+	if s.Sends.Route(send.Destination).Reported != nil {
+		answer.Proceed = &accepted.Proceed
+	}
+	if accepted.Proceed {
+		answer.Attempt, answer.ReportBy = send.Attempt, send.ReportBy
+	}
+	w.Header().Set("Location", s.base()+"/api/v1/sends/"+send.ID.String())
+	if accepted.Created {
+		return writeJSON(w, http.StatusAccepted, answer)
+	}
+	return writeJSON(w, http.StatusOK, answer)
+}
+
+func readSendRequest(w http.ResponseWriter, r *http.Request) (sends.Request, error) {
+	var body struct {
+		sends.Request
+		NotBefore string `json:"not_before"`
+		ExpiresAt string `json:"expires_at"`
+	}
+	err := readJSON(w, r, maxSendBody, &body)
+	request := body.Request
+	if err == nil {
+		request.NotBefore, err = timeField("not_before", body.NotBefore)
+	}
+	if err == nil {
+		request.ExpiresAt, err = timeField("expires_at", body.ExpiresAt)
+	}
+	if key := r.Header.Get("Idempotency-Key"); err == nil && key != "" && key != request.Key {
+		// The IETF's draft quotes the value, and most clients do not.
+		if unquoted, quoteErr := strconv.Unquote(key); quoteErr == nil && key[0] == '"' {
+			key = unquoted
+		}
+		if request.Key != "" && request.Key != key {
+			err = fault.Field("key", "is not the same as the Idempotency-Key header")
+		}
+		request.Key = key
+	}
+	return request, err
+}
+
+func waitParameter(r *http.Request) (time.Duration, error) {
+	text := r.URL.Query().Get("wait")
+	if text == "" {
+		return 0, nil
+	}
+	wait, err := setting.ParseDuration(text)
+	if err != nil || wait > maxWait {
+		return 0, fault.Field("wait", "must be a length of time of at most 5m, as in 5s")
+	}
+	return wait, nil
+}
+
+// await holds a request until the send is neither queued nor sending, the time is up, or the service stops.
+func (s *Server) await(r *http.Request, send sends.Send, wait time.Duration) {
+	ctx, cancel := context.WithTimeout(r.Context(), wait)
+	defer cancel()
+	go func() {
+		select {
+		case <-s.stopping:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	s.Sends.Await(ctx, send)
+}
+
+// document is the send with its attempts, and with what it is waiting for.
+func (s *Server) document(r *http.Request, send sends.Send) (sends.Document, error) {
+	if err := sends.AddAttempts(s.DB.Read(r.Context()), &send); err != nil {
+		return sends.Document{}, err
+	}
+	err := s.Dispatch.Explain(r.Context(), &send)
+	return send.Document(), err
+}
+
+func (s *Server) getSend(w http.ResponseWriter, r *http.Request) error {
+	id, err := pathID(r)
+	if err != nil {
+		return err
+	}
+	wait, err := waitParameter(r)
+	if err != nil {
+		return err
+	}
+	if wait > 0 {
+		send, err := s.Sends.Get(r.Context(), sender(r), id)
+		if err != nil {
+			return err
+		}
+		s.await(r, send, wait)
+	}
+	return s.writeCase(w, r, id)
+}
+
+func (s *Server) writeCase(w http.ResponseWriter, r *http.Request, id store.ID) error {
+	send, err := s.Sends.Case(r.Context(), sender(r), id)
+	if err == nil {
+		err = s.Dispatch.Explain(r.Context(), &send)
+	}
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, send.Document())
+}
+
+func (s *Server) listSends(w http.ResponseWriter, r *http.Request) error {
+	query := r.URL.Query()
+	filter := sends.Filter{Destination: strings.TrimSpace(query.Get("destination")), Key: query.Get("key"), Text: query.Get("search")}
+	if err := queryChoice(r, "state", &filter.State); err != nil {
+		return err
+	}
+	cursor, limit, err := paging(r)
+	if err != nil {
+		return err
+	}
+	before, err := cursorID(cursor)
+	if err != nil {
+		return err
+	}
+	page, err := s.Sends.List(r.Context(), sender(r), filter, before, limit)
+	documents := make([]sends.Document, len(page.Items))
+	for i := 0; err == nil && i < len(page.Items); i++ {
+		documents[i], err = s.document(r, page.Items[i])
+	}
+	if err != nil {
+		return err
+	}
+	return writePage(w, store.Page[sends.Document]{Items: documents, Next: page.Next})
+}
+
+func (s *Server) reportOutcome(w http.ResponseWriter, r *http.Request) error {
+	id, err := pathID(r)
+	if err != nil {
+		return err
+	}
+	var report dispatch.Report
+	if err := readJSON(w, r, maxEntryBody, &report); err != nil {
+		return err
+	}
+	if err := s.Dispatch.Report(r.Context(), sender(r), id, report); err != nil {
+		return err
+	}
+	return s.writeCase(w, r, id)
+}
+
+func (s *Server) lookUp(w http.ResponseWriter, r *http.Request) error {
+	id, err := pathID(r)
+	if err != nil {
+		return err
+	}
+	if _, err := s.Sends.Lookup(r.Context(), sender(r), id); err != nil {
+		return err
+	}
+	return s.writeCase(w, r, id)
+}

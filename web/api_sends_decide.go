@@ -1,0 +1,90 @@
+package web
+
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/needsyou/needsyou/internal/fault"
+	"github.com/needsyou/needsyou/internal/store"
+	"github.com/needsyou/needsyou/sends"
+)
+
+// maxDecisions is how many sends one request can decide.
+const maxDecisions = 10_000
+
+func (s *Server) postDecision(w http.ResponseWriter, r *http.Request) error {
+	id, err := pathID(r)
+	if err != nil {
+		return err
+	}
+	var body struct {
+		Action  sends.Action `json:"action"`
+		Version int          `json:"version"`
+		Note    string       `json:"note"`
+	}
+	if err := readJSON(w, r, maxEntryBody, &body); err != nil {
+		return err
+	}
+	send, err := s.Sends.Decide(r.Context(), sender(r), sends.Ref{ID: id, Version: body.Version}, sends.Decision{Action: body.Action, Note: body.Note})
+	if err != nil {
+		return err
+	}
+	document, err := s.document(r, send)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, document)
+}
+
+// decided is how a bulk decision ended for one send. Status and Detail are what deciding it alone would have answered.
+type decided struct {
+	ID      string      `json:"id"`
+	Status  int         `json:"status"`
+	Detail  string      `json:"detail,omitzero"`
+	State   sends.State `json:"state,omitzero"`
+	Version int         `json:"version,omitzero"`
+}
+
+func (s *Server) postDecisions(w http.ResponseWriter, r *http.Request) error {
+	var body struct {
+		Action sends.Action `json:"action"`
+		Note   string       `json:"note"`
+		Sends  []struct {
+			ID      string `json:"id"`
+			Version int    `json:"version"`
+		} `json:"sends"`
+	}
+	if err := readJSON(w, r, largeBody, &body); err != nil {
+		return err
+	}
+	if len(body.Sends) == 0 || len(body.Sends) > maxDecisions {
+		return fault.Field("sends", "must list from 1 to %d sends, each with its id and version", maxDecisions)
+	}
+	refs := make([]sends.Ref, len(body.Sends))
+	for i, send := range body.Sends {
+		if send.Version < 1 {
+			return fault.Field(fmt.Sprintf("sends.%d.version", i), "is required")
+		}
+		refs[i].Version = send.Version
+		refs[i].ID, _ = store.ParseID(send.ID) // What cannot be an id names no send.
+	}
+	verdicts, err := s.Sends.DecideAll(r.Context(), sender(r), refs, sends.Decision{Action: body.Action, Note: body.Note})
+	if err != nil && len(verdicts) == 0 {
+		return err
+	}
+	var unreached decided
+	if err != nil {
+		unreached.Status, unreached.Detail = s.explain(r, err)
+	}
+	answers := make([]decided, len(refs))
+	for i := range answers {
+		if answers[i] = unreached; i < len(verdicts) {
+			answers[i] = decided{Status: http.StatusOK, State: verdicts[i].Send.State, Version: verdicts[i].Send.Version}
+			if refusal := verdicts[i].Refusal; refusal != nil {
+				answers[i].Status, answers[i].Detail = s.explain(r, refusal)
+			}
+		}
+		answers[i].ID = body.Sends[i].ID
+	}
+	return writePage(w, store.Page[decided]{Items: answers})
+}
