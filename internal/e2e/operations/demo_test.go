@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"testing"
@@ -56,6 +57,11 @@ func TestTheDemoTellsItsStory(t *testing.T) {
 	demo.Decide(lost, "resend", "The provider has no trace of it.").Want(http.StatusOK)
 	demo.AwaitSend(lost.ID, "sent")
 	demo.AwaitEntries(0)
+
+	manual := readManual(t, "operations.md")
+	for _, metric := range regexp.MustCompile(`# TYPE (needsyou_\w+)`).FindAllStringSubmatch(demo.Get("/metrics").Body, -1) {
+		require.Contains(t, manual, "`"+metric[1]+"`")
+	}
 }
 
 func runIn(t *testing.T, dir string, env []string, program string, args ...string) {

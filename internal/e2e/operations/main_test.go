@@ -5,6 +5,8 @@ package operations_test
 import (
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
@@ -64,6 +66,12 @@ func handOverUntilRefused(s *testkit.Service) (accepted func() []string) {
 		callers.Wait()
 		return slices.Concat(keys...)
 	}
+}
+
+func readManual(t *testing.T, page string) string {
+	text, err := os.ReadFile(filepath.Join(testkit.Root(), "docs", page))
+	require.NoError(t, err)
+	return string(text)
 }
 
 func awaitStatus(t *testing.T, c testkit.Client, path string, status int) {
