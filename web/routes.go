@@ -42,6 +42,7 @@ func (s *Server) routes() chi.Router {
 	s.routeAlertmanager(r)
 	s.routeAlerts(r)
 	s.routeAudit(r)
+	s.routeOpenAPI(r)
 	s.routeSignIn(r)
 	s.routePages(r)
 	return r
