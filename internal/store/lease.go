@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 )
 
 // ErrLeaseLost means that another replica has taken the lease over.
@@ -54,6 +55,5 @@ func (tx *Tx) Fence(lease Lease) error {
 // where no other process can, it is false.
 func Owned(q Querier, name string) (bool, error) {
 	replicas, err := liveReplicas(q)
-	_, wanted := assign(replicas)[name]
-	return wanted, err
+	return slices.ContainsFunc(replicas, func(r replica) bool { return slices.Contains(r.wants, name) }), err
 }

@@ -2,8 +2,7 @@ package store
 
 import (
 	"context"
-	"maps"
-	"math/rand/v2"
+	"database/sql"
 	"slices"
 	"sync"
 	"time"
@@ -15,8 +14,8 @@ const (
 	// replicaTTL is the silence after which a replica's leases can be taken. It
 	// decides only how soon: safety comes from the epoch that [Tx.Fence] checks.
 	replicaTTL = 8 * time.Second
-	// leaseGrace is how long a replica that could not reach the database leaves
-	// the others' leases alone, since they probably could not either.
+	// leaseGrace is how long a replica that has been out of touch for as long
+	// leaves the others alone, since the database was probably away for them too.
 	leaseGrace = 3 * time.Second
 )
 
@@ -24,8 +23,11 @@ const (
 // it would own, and all work out the same assignment from that.
 type leases struct {
 	db   *DB
+	pg   *postgres
 	self ID
 	kick chan struct{}
+	// renewedAt and backAt are when this replica last renewed itself, and when it last did so after a gap.
+	renewedAt, backAt time.Time
 
 	mu   sync.Mutex
 	bids map[string]*bid
@@ -45,13 +47,8 @@ type term struct {
 	lease Lease
 }
 
-type replica struct {
-	id    ID
-	wants []string
-}
-
-func newLeases(db *DB) *leases {
-	return &leases{db: db, self: ID(1 + rand.Int64N(1<<62)), kick: make(chan struct{}, 1), bids: map[string]*bid{}}
+func newLeases(pg *postgres) *leases {
+	return &leases{db: pg.db, pg: pg, self: pg.self, kick: make(chan struct{}, 1), bids: map[string]*bid{}}
 }
 
 func (l *leases) enter(ctx context.Context, name string) *bid {
@@ -76,68 +73,85 @@ func (l *leases) change(change func()) {
 	Signal(l.kick)
 }
 
+// run has a connection of its own, so that a busy or blocked pool does not make this replica look dead.
 func (l *leases) run(ctx context.Context) {
-	var failedAt time.Time
+	pool := l.pg.connect(1)
+	defer func() { _ = pool.Close() }() // Nothing is left to write.
 	for Sleep(ctx, leaseTick, l.kick) {
-		err := l.db.Write(ctx, func(tx *Tx) error { return l.tick(tx, time.Since(failedAt) > leaseGrace) })
-		if l.db.Report("leases", err); err != nil {
-			failedAt = time.Now()
-		}
+		l.db.Report("leases", l.write(ctx, pool, l.tick))
 	}
 	// Leaving frees this replica's leases at once. If it fails, they run out.
-	_ = l.db.Write(context.WithoutCancel(ctx), func(tx *Tx) error {
-		return tx.Exec(`DELETE FROM replicas WHERE id = $1`, l.self)
-	})
+	_ = l.write(ctx, pool, func(tx *Tx) error { return tx.Exec(`DELETE FROM replicas WHERE id = $1`, l.self) })
+}
+
+func (l *leases) write(ctx context.Context, pool *sql.DB, change func(*Tx) error) error {
+	tx, err := l.pg.writeOn(ctx, pool, change)
+	if err != nil {
+		return err
+	}
+	for _, effect := range tx.after {
+		effect()
+	}
+	return nil
 }
 
 // tick renews this replica, gives up the leases that belong elsewhere, and takes
 // those that belong here and are free.
-func (l *leases) tick(tx *Tx, mayTake bool) error {
+func (l *leases) tick(tx *Tx) error {
 	wants, running := l.snapshot()
-	if err := tx.Exec(`INSERT INTO replicas (id, wants, expires_at) VALUES ($1, $2, $3)
-		ON CONFLICT (id) DO UPDATE SET wants = excluded.wants, expires_at = excluded.expires_at`,
-		l.self, JSON{V: wants}, tx.Now().Add(replicaTTL)); err != nil {
-		return err
-	}
-	replicas, err := liveReplicas(tx)
+	settled, err := l.renew(tx, wants)
 	if err != nil {
 		return err
 	}
-	owners, held := assign(replicas), map[string]int64{}
-	if err := tx.Each(func(row Row) error {
-		var lease Lease
-		err := row.Scan(&lease.name, &lease.epoch)
-		held[lease.name] = lease.epoch
-		return err
-	}, `SELECT name, epoch FROM leases WHERE holder = $1`, l.self); err != nil {
+	now, err := readAllotment(tx)
+	if err != nil {
 		return err
 	}
+	owners := now.plan()
 	for name, term := range running {
-		if owners[name] != l.self || held[name] != term.lease.epoch {
+		if owners[name] != l.self || now.held[name] != (holding{l.self, term.lease.epoch}) {
 			tx.AfterCommit(term.end)
 		}
 	}
-	for name := range held {
-		if running[name] == nil && err == nil {
+	for name, held := range now.held {
+		if held.holder == l.self && running[name] == nil && err == nil {
+			now.held[name] = holding{}
 			err = tx.Exec(`UPDATE leases SET holder = 0, epoch = epoch + 1 WHERE name = $1 AND holder = $2`, name, l.self)
 		}
 	}
 	for _, name := range wants {
-		if mayTake && owners[name] == l.self && running[name] == nil && err == nil {
-			err = l.take(tx, name, replicas)
+		holder := now.held[name].holder
+		if free := holder == 0 || settled && !now.isLive(holder); free && owners[name] == l.self && running[name] == nil && err == nil {
+			err = l.take(tx, name, holder)
 		}
 	}
 	return err
 }
 
-func (l *leases) take(tx *Tx, name string, live []replica) error {
-	holder, err := Value[ID](tx, `SELECT holder FROM leases WHERE name = $1`, name)
-	if err != nil || slices.ContainsFunc(live, func(r replica) bool { return r.id == holder }) {
-		return err
+// renew says that this replica is alive. Once it is settled, which is to have
+// been in touch for long enough to judge the others, it clears up after the dead.
+func (l *leases) renew(tx *Tx, wants []string) (settled bool, err error) {
+	if err := tx.Exec(`INSERT INTO replicas (id, wants, expires_at) VALUES ($1, $2, $3)
+		ON CONFLICT (id) DO UPDATE SET wants = excluded.wants, expires_at = excluded.expires_at`,
+		l.self, JSON{V: wants}, tx.Now().Add(replicaTTL)); err != nil {
+		return false, err
 	}
+	if !l.renewedAt.IsZero() && time.Since(l.renewedAt) > leaseGrace {
+		l.backAt = time.Now()
+	}
+	if l.renewedAt = time.Now(); time.Since(l.backAt) < leaseGrace {
+		return false, nil
+	}
+	// A frozen replica's transactions hold locks, one after another as each times out.
+	return true, tx.Exec(`SELECT pg_terminate_backend(pid) FROM replicas JOIN pg_stat_activity ON application_name = 'needsyou ' || id
+		WHERE expires_at <= $1 AND xact_start < to_timestamp(expires_at / 1000.0) AND usename = session_user`, tx.Now())
+}
+
+// take makes this replica the holder, unless another has replaced the last one first.
+func (l *leases) take(tx *Tx, name string, last ID) error {
 	epoch, err := Value[int64](tx, `INSERT INTO leases (name, holder, epoch) VALUES ($1, $2, 1)
 		ON CONFLICT (name) DO UPDATE SET holder = excluded.holder, epoch = leases.epoch + 1 WHERE leases.holder = $3
-		RETURNING epoch`, name, l.self, holder)
+		RETURNING epoch`, name, l.self, last)
 	if err != nil || epoch == 0 {
 		return err
 	}
@@ -152,7 +166,7 @@ func (l *leases) grant(lease Lease) {
 		b.term = &term{lease: lease}
 		b.term.ctx, b.term.end = context.WithCancel(b.ctx)
 		b.granted <- *b.term
-		l.db.log.Info("took a lease", "lease", lease.name)
+		l.db.log.Info("took a lease", "lease", lease.name, "replica", l.self)
 	}
 }
 
@@ -170,27 +184,4 @@ func (l *leases) snapshot() (wants []string, running map[string]*term) {
 	}
 	slices.Sort(wants)
 	return wants, running
-}
-
-func liveReplicas(q Querier) ([]replica, error) {
-	return All(q, func(row Row) (r replica, err error) {
-		err = row.Scan(&r.id, JSON{V: &r.wants})
-		return r, err
-	}, `SELECT id, wants FROM replicas WHERE expires_at > $1 ORDER BY id`, q.Now())
-}
-
-// assign gives each name, in order, to the least loaded replica that wants it.
-func assign(replicas []replica) map[string]ID {
-	bidders := map[string][]ID{}
-	for _, r := range replicas {
-		for _, name := range r.wants {
-			bidders[name] = append(bidders[name], r.id)
-		}
-	}
-	owners, load := map[string]ID{}, map[ID]int{}
-	for _, name := range slices.Sorted(maps.Keys(bidders)) {
-		owners[name] = slices.MinFunc(bidders[name], func(a, b ID) int { return load[a] - load[b] })
-		load[owners[name]]++
-	}
-	return owners
 }

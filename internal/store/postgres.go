@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net"
 	"slices"
 	"strings"
@@ -31,6 +32,7 @@ const (
 
 type postgres struct {
 	db     *DB
+	self   ID // this process, among the replicas
 	config *pgx.ConnConfig
 	pool   *sql.DB
 	clock  atomic.Pointer[clockReading]
@@ -46,13 +48,13 @@ func openPostgres(ctx context.Context, db *DB, location string, mode Mode) (*pos
 		return nil, errors.New("database: the URL cannot be read; write it as postgres://user:password@host:5432/name, with special characters escaped")
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 5*time.Second)
-	config.RuntimeParams["application_name"] = "needsyou"
+	self := ID(1 + rand.Int64N(1<<62))
+	config.RuntimeParams["application_name"] = fmt.Sprintf("needsyou %d", self)
 	// A frozen replica must not keep its locks past its lease.
 	config.RuntimeParams["idle_in_transaction_session_timeout"] = "5s"
 
-	p := &postgres{db: db, config: config, pool: stdlib.OpenDB(*config)}
-	p.pool.SetMaxOpenConns(postgresConnections)
-	p.pool.SetMaxIdleConns(postgresConnections)
+	p := &postgres{db: db, self: self, config: config}
+	p.pool = p.connect(postgresConnections)
 	if err = p.readClock(ctx); err == nil && mode == Serve {
 		err = p.migrate(ctx)
 	}
@@ -63,6 +65,13 @@ func openPostgres(ctx context.Context, db *DB, location string, mode Mode) (*pos
 		return nil, errors.Join(fmt.Errorf("database %s on %s: %w", config.Database, config.Host, err), p.close())
 	}
 	return p, nil
+}
+
+func (p *postgres) connect(connections int) *sql.DB {
+	pool := stdlib.OpenDB(*p.config)
+	pool.SetMaxOpenConns(connections)
+	pool.SetMaxIdleConns(connections)
+	return pool
 }
 
 // migrate lets one replica at a time bring the schema up to date.
@@ -79,9 +88,13 @@ func (p *postgres) migrate(ctx context.Context) error {
 }
 
 func (p *postgres) write(ctx context.Context, change func(*Tx) error) (*Tx, error) {
+	return p.writeOn(ctx, p.pool, change)
+}
+
+func (p *postgres) writeOn(ctx context.Context, pool *sql.DB, change func(*Tx) error) (*Tx, error) {
 	backoff := retry.Backoff{Base: 2 * time.Millisecond, Cap: 200 * time.Millisecond}
 	for n := 0; ; n++ {
-		tx, err := p.transact(ctx, change)
+		tx, err := p.transact(ctx, pool, change)
 		if !isConflict(err) || n == maxConflicts {
 			return tx, err
 		}
@@ -89,10 +102,10 @@ func (p *postgres) write(ctx context.Context, change func(*Tx) error) (*Tx, erro
 	}
 }
 
-func (p *postgres) transact(ctx context.Context, change func(*Tx) error) (*Tx, error) {
+func (p *postgres) transact(ctx context.Context, pool *sql.DB, change func(*Tx) error) (*Tx, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), postgresPatience)
 	defer cancel() // This rolls back whatever did not commit.
-	conn, err := p.pool.BeginTx(ctx, nil)
+	conn, err := pool.BeginTx(ctx, nil)
 	if err != nil {
 		return nil, p.db.classify(err)
 	}
@@ -138,6 +151,8 @@ func (p *postgres) now() time.Time {
 }
 
 func (p *postgres) readClock(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, postgresPatience)
+	defer cancel()
 	var database time.Time
 	asked := time.Now()
 	if err := p.pool.QueryRowContext(ctx, `SELECT clock_timestamp()`).Scan(&database); err != nil {

@@ -27,11 +27,17 @@ func (p *postgres) announce(ctx context.Context, h *hub) {
 		}
 		// A payload holds 8,000 bytes, and a topic not much over 100.
 		for some := range slices.Chunk(slices.Collect(maps.Keys(topics)), 50) {
-			payload := p.db.leases.self.String() + " " + strings.Join(some, " ")
-			_, _ = p.pool.ExecContext(ctx, `SELECT pg_notify('needsyou', $1)`, payload) // Listeners also poll.
+			p.notify(ctx, some)
 		}
 		Sleep(ctx, 20*time.Millisecond, nil)
 	}
+}
+
+func (p *postgres) notify(ctx context.Context, topics []string) {
+	ctx, cancel := context.WithTimeout(ctx, postgresPatience)
+	defer cancel()
+	payload := p.self.String() + " " + strings.Join(topics, " ")
+	_, _ = p.pool.ExecContext(ctx, `SELECT pg_notify('needsyou', $1)`, payload) // Listeners also poll.
 }
 
 // listen passes the other replicas' notifications to this one's subscribers.
@@ -46,7 +52,7 @@ func (p *postgres) listen(ctx context.Context, h *hub) {
 			if err = waitErr; err != nil {
 				break
 			}
-			if sender, topics, _ := strings.Cut(notification.Payload, " "); sender != p.db.leases.self.String() {
+			if sender, topics, _ := strings.Cut(notification.Payload, " "); sender != p.self.String() {
 				h.wake(strings.Fields(topics))
 			}
 		}

@@ -76,7 +76,7 @@ func Open(ctx context.Context, location string, mode Mode, log *slog.Logger) (*D
 	}
 	db.background.Go(func() { db.watch(ctx) })
 	if pg, ok := db.engine.(*postgres); ok {
-		db.leases = newLeases(db)
+		db.leases = newLeases(pg)
 		db.hub.outbox = make(chan []string, 1024)
 		db.background.Go(func() { db.leases.run(ctx) })
 		db.background.Go(func() { pg.keepTime(ctx) })
