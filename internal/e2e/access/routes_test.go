@@ -30,6 +30,7 @@ var exceptions = map[string]string{
 	"POST /api/v1/sends":                    "app operator",
 	"POST /api/v1/sends/{id}/outcome":       "app operator",
 	"POST /api/v1/sends/{id}/decision":      "app operator",
+	"POST /api/v1/decisions":                "app operator",
 	"PUT /api/v1/entries/external/{key}":    "app operator",
 	"DELETE /api/v1/entries/external/{key}": "app operator",
 	"POST /hooks/alertmanager":              "app operator",
@@ -126,6 +127,8 @@ func TestAnAppKeepsToItsOwnDestinations(t *testing.T) {
 			stranger.Post("/api/v1/sends", testkit.Object{"destination": "sms", "key": "other", "body": "x"}).Want(http.StatusNotFound)
 			stranger.Get("/api/v1/sends/" + other.ID).Want(http.StatusNotFound)
 			stranger.Decide(other, "cancel", "").Want(http.StatusNotFound)
+			bulk := testkit.Object{"action": "cancel", "sends": []testkit.Object{{"id": other.ID, "version": other.Version}}}
+			require.NotContains(t, stranger.Post("/api/v1/decisions", bulk).Body, "sms")
 			stranger.Post("/api/v1/sends/"+other.ID+"/outcome", testkit.Object{"attempt": 1, "outcome": "sent"}).Want(http.StatusNotFound)
 			for _, filter := range []string{"", "?destination=sms", "?key=other", "?state=sending"} {
 				require.NotContains(t, stranger.Get("/api/v1/sends"+filter).Body, other.ID)

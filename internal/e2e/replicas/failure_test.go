@@ -6,6 +6,7 @@ import (
 	"slices"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -39,7 +40,9 @@ func TestKillingTheOwner(t *testing.T) {
 	more(payments, 20)
 
 	owner.Kill()
+	killed := time.Now()
 	others[0].AwaitSend(swallowed.ID, "uncertain")
+	t.Log("the owner was replaced after", time.Since(killed))
 	more(payments, 20)
 	hook.Await(1)
 	owner.Start()
@@ -68,7 +71,9 @@ func TestFreezingTheOwnerPastItsLease(t *testing.T) {
 	more(payments, 20)
 
 	owner.Signal(syscall.SIGSTOP)
+	frozen := time.Now()
 	others[0].AwaitSend(late.ID, "uncertain")
+	t.Log("the owner was replaced after", time.Since(frozen))
 	more(payments, 20)
 	hook.Await(1)
 	release()
