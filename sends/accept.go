@@ -40,7 +40,7 @@ func (b *Batch) Accept(actor Actor, h Handover) (send Send, created bool, err er
 
 // insert stores a new send, and reports false if its key is taken.
 func (b *Batch) insert(h Handover) (Send, bool, error) {
-	r, route, now := h.request, h.Route, b.tx.Now()
+	r, route, now := h.request, h.Route, b.now
 	send := Send{
 		ID: b.tx.NewID(), Destination: route.ID, Key: r.Key, Summary: r.Summary, Labels: r.Labels, Link: r.Link,
 		Size: len(h.envelope) + len(h.body), Version: 1, UpdatedAt: now, notice: h.notice,

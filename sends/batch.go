@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"strconv"
+	"time"
 
 	"github.com/needsyou/needsyou/audit"
 	"github.com/needsyou/needsyou/internal/store"
@@ -14,12 +15,13 @@ import (
 type Batch struct {
 	tx      *store.Tx
 	service *Service
+	now     time.Time
 	counts  map[bucket]int
 }
 
 // Begin starts changing sends in tx.
 func (s *Service) Begin(tx *store.Tx) *Batch {
-	b := &Batch{tx: tx, service: s, counts: map[bucket]int{}}
+	b := &Batch{tx: tx, service: s, now: tx.Now(), counts: map[bucket]int{}}
 	tx.Last(b.saveCounts)
 	return b
 }
@@ -31,14 +33,14 @@ var errStale = errors.New("the send has changed since it was read")
 // the audit row, if the change has one.
 func (b *Batch) apply(send *Send, e event, detail audit.Detail) error {
 	route, before, after := b.service.Route(send.Destination), *send, *send
-	after.Status = next(before.Status, e, route.policy, b.tx.Now())
+	after.Status = next(before.Status, e, route.policy, b.now)
 	after.limitAt = route.policy.limit(after.Status)
 	changed := after.Status != before.Status
 	if !changed && after.limitAt.Equal(before.limitAt) {
 		return nil
 	}
 	if changed {
-		after.Version, after.UpdatedAt = before.Version+1, b.tx.Now()
+		after.Version, after.UpdatedAt = before.Version+1, b.now
 	}
 	if decision, ok := e.(decided); ok {
 		after.DecidedBy = decision.actor

@@ -106,7 +106,7 @@ func (b *Batch) decide(actor Actor, ref Ref, d Decision) (Verdict, error) {
 	}
 	detail["in_doubt"] = strconv.FormatBool(send.InDoubt())
 	b.audit(actor.Name, "send.decided", send, detail)
-	told := next(send.Status, decided{d.Action, actor.Name}, policy{}, b.tx.Now()).Reason
+	told := next(send.Status, decided{d.Action, actor.Name}, policy{}, b.now).Reason
 	if err := b.addEvent(send, Event{Kind: EventDecision, Actor: actor.Name, Text: told, Body: d.Note}); err != nil {
 		return Verdict{}, err
 	}
@@ -121,7 +121,7 @@ func (b *Batch) objection(actor Actor, send Send, version int, action Action) *f
 		return fault.New(fault.Forbidden, "An application may only cancel a queued send. Anything else is for a person to decide.")
 	case version != send.Version:
 		return fault.New(fault.Conflict, "This send has changed since version %d, so nothing was done. %s", version, send.lastChange())
-	case action == Resend && send.Expired(b.tx.Now()):
+	case action == Resend && send.Expired(b.now):
 		return fault.New(fault.Conflict, "This send expired at %s, so nobody can send it.", words.Time(send.ExpiresAt))
 	case !send.Allows(action):
 		return fault.New(fault.Conflict, "A send that is %s cannot be %s.", send.State, participles[action])

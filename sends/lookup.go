@@ -29,7 +29,7 @@ func (b *Batch) scheduleLookup(route *Route, send Send) error {
 		return nil
 	}
 	return b.tx.Exec(`INSERT INTO lookups (send_id, destination, due_at, until_at, tries) VALUES ($1, $2, $3, $4, 0) ON CONFLICT DO NOTHING`,
-		send.ID, route.ID, b.tx.Now(), b.tx.Now().Add(route.Lookup.For.Duration))
+		send.ID, route.ID, b.now, b.now.Add(route.Lookup.For.Duration))
 }
 
 // Lookup asks the provider about a send now, and gives the send with the answer on its timeline.

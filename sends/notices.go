@@ -40,7 +40,7 @@ func (b *Batch) notify(destination, key, summary string, body []byte, notBefore 
 // tellOutcome queues the on_outcome notice, if this state has one.
 func (b *Batch) tellOutcome(route *Route, send Send) error {
 	// A reported send that is new and due is answered in the hand-over itself.
-	dueAgain := send.State == Queued && route.Reported != nil && (send.Version > 1 || send.DueAt.After(b.tx.Now()))
+	dueAgain := send.State == Queued && route.Reported != nil && (send.Version > 1 || send.DueAt.After(b.now))
 	if route.OnOutcome == "" || send.notice || send.State.OnItsWay() && !dueAgain {
 		return nil
 	}

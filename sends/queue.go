@@ -59,7 +59,7 @@ func (b *Batch) Due(destination string, lane Lane, n int) (jobs []Job, err error
 		}
 		return err
 	}, `SELECT `+sendColumns+`, (SELECT envelope FROM payloads WHERE send_id = id), (SELECT body FROM payloads WHERE send_id = id)
-		FROM sends WHERE destination = $1 AND `+string(lane)+` LIMIT $3`+b.tx.ForUpdate(), destination, b.tx.Now(), n)
+		FROM sends WHERE destination = $1 AND `+string(lane)+` LIMIT $3`+b.tx.ForUpdate(), destination, b.now, n)
 	if errors.Is(err, errEnough) {
 		err = nil
 	}
@@ -129,12 +129,12 @@ const ageBatch = 100
 // Age moves on some of the sends whose deadline, expiry or idempotency window has passed.
 func (b *Batch) Age(destination string) error {
 	due, err := store.All(b.tx, scanSend, selectSends+` WHERE destination = $1 AND metered IN (FALSE, TRUE)
-		AND limit_at > 0 AND limit_at <= $2 LIMIT $3`+b.tx.ForUpdate(), destination, b.tx.Now(), ageBatch)
+		AND limit_at > 0 AND limit_at <= $2 LIMIT $3`+b.tx.ForUpdate(), destination, b.now, ageBatch)
 	for i := 0; err == nil && i < len(due); i++ {
 		cause := "deadline"
-		if due[i].Expired(b.tx.Now()) {
+		if due[i].Expired(b.now) {
 			cause = "expiry"
-		} else if !reached(due[i].Deadline, b.tx.Now()) {
+		} else if !reached(due[i].Deadline, b.now) {
 			cause = "not_safe_to_repeat"
 		}
 		err = b.apply(&due[i], tick{}, audit.Detail{"cause": cause})

@@ -184,10 +184,11 @@ func (r *Rate) UnmarshalText(text []byte) error {
 	n, err := strconv.ParseFloat(count, 64)
 	period, _ := setting.ParseDuration(per)
 	unit, _ := setting.ParseDuration("1" + per)
-	if period = cmp.Or(period, unit); err != nil || !(n >= 0.001 && n <= 1e9) || period == 0 || period > 30*setting.Day {
+	interval := float64(cmp.Or(period, unit)) / n
+	if inRange := interval >= 1 && interval <= float64(365*setting.Day); err != nil || !inRange {
 		return errors.New("must be a number of attempts per s, m, h or d, as in 10/s")
 	}
-	*r = Rate{Interval: time.Duration(float64(period) / n), text: count + "/" + strings.ToLower(per)}
+	*r = Rate{Interval: time.Duration(interval), text: count + "/" + strings.ToLower(per)}
 	return nil
 }
 

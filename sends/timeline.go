@@ -29,7 +29,7 @@ type Attempt struct {
 func (b *Batch) addAttempt(send Send, number int, r Reading) (bool, error) {
 	n, err := b.tx.Affected(`INSERT INTO attempts (send_id, number, started_at, ended_at, outcome, status, detail, trace, response)
 		SELECT id, $2, $3, $4, $5, $6, $7, $8, $9 FROM sends WHERE id = $1 ON CONFLICT DO NOTHING`,
-		send.ID, number, send.StartedAt, b.tx.Now(), r.Outcome, r.Status, r.Detail, store.JSON{V: r.Trace}, r.Body)
+		send.ID, number, send.StartedAt, b.now, r.Outcome, r.Status, r.Detail, store.JSON{V: r.Trace}, r.Body)
 	return n == 1, err
 }
 
@@ -81,7 +81,7 @@ type Event struct {
 func (b *Batch) addEvent(send Send, e Event) error {
 	b.tx.Notify(Topic)
 	return b.tx.Exec(`INSERT INTO send_events (send_id, id, at, last_at, times, kind, actor, text, proves, body)
-		VALUES ($1, $2, $3, $3, 1, $4, $5, $6, $7, $8)`, send.ID, b.tx.NewID(), b.tx.Now(), e.Kind, e.Actor, e.Text, e.Proves, []byte(e.Body))
+		VALUES ($1, $2, $3, $3, 1, $4, $5, $6, $7, $8)`, send.ID, b.tx.NewID(), b.now, e.Kind, e.Actor, e.Text, e.Proves, []byte(e.Body))
 }
 
 // maxEvidence bounds the events of one kind that outsiders can add to a send.
@@ -92,7 +92,7 @@ const maxEvidence = 30
 func (b *Batch) addEvidence(send Send, e Event) error {
 	b.tx.Notify(Topic)
 	repeats, err := b.tx.Affected(`UPDATE send_events SET times = times + 1, last_at = $4, body = $5
-		WHERE send_id = $1 AND kind = $2 AND text = $3 AND (kind = 'lookup' OR body = $5)`, send.ID, e.Kind, e.Text, b.tx.Now(), []byte(e.Body))
+		WHERE send_id = $1 AND kind = $2 AND text = $3 AND (kind = 'lookup' OR body = $5)`, send.ID, e.Kind, e.Text, b.now, []byte(e.Body))
 	if err != nil || repeats > 0 {
 		return err
 	}

@@ -1,0 +1,191 @@
+package sends
+
+import (
+	"flag"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/needsyou/needsyou/internal/testkit"
+	"github.com/needsyou/needsyou/retry"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+// The provider's real terms, which the configurations below state truthfully.
+const (
+	modelWindow  = time.Minute
+	modelTimeout = 10 * time.Second
+)
+
+// ledger is what really happened at the provider. The code under test never sees it.
+type ledger struct {
+	effects int
+	keys    map[string]time.Time // when each scope first had an effect
+}
+
+// remembers reports whether the provider would drop a repeat.
+func (l *ledger) remembers(scope string, at time.Time) bool {
+	first, seen := l.keys[scope]
+	return scope != "" && seen && at.Sub(first) < modelWindow
+}
+
+// model is one send among a provider, a clock, a changing configuration and people.
+type model struct {
+	status Status
+	policy policy
+	now    time.Time
+	// apply puts an event to the code under test.
+	apply func(t *rapid.T, m *model, e event)
+
+	ledger  ledger
+	answers []ended // on their way back, and possibly late
+	// permitted is set by a resend, until an attempt that may have arrived.
+	permitted  bool
+	markedSent bool
+}
+
+func newModel(t *rapid.T, now time.Time) *model {
+	m := &model{now: now, status: Status{State: Queued, DueAt: now}, ledger: ledger{keys: map[string]time.Time{}}}
+	if rapid.Bool().Draw(t, "expires") {
+		m.status.ExpiresAt = now.Add(3 * time.Minute)
+	}
+	m.reconfigure(t)
+	return m
+}
+
+func (m *model) run(t *rapid.T) {
+	t.Repeat(map[string]func(*rapid.T){
+		"attempt": m.attempt, "attempt again": m.attempt, "answer": m.answer, "answer again": m.answer,
+		"crash": m.crash, "wait": m.wait, "reconfigure": m.reconfigure, "prove": m.prove, "decide": m.decide, "": m.check,
+	})
+}
+
+func (m *model) reconfigure(t *rapid.T) {
+	kind := rapid.SampledFrom([]string{"plain", "safe", "key at A", "key at A", "key at A", "key at B"}).Draw(t, "kind")
+	m.policy = policy{
+		safeToRepeat: kind == "safe", window: modelWindow, timeout: modelTimeout, patience: 2 * modelTimeout,
+		deadline:    rapid.SampledFrom([]time.Duration{30 * time.Second, time.Hour}).Draw(t, "deadline"),
+		maxAttempts: rapid.SampledFrom([]int{0, 0, 3}).Draw(t, "max attempts"),
+		backoff:     retry.Backoff{Base: time.Second, Cap: 4 * time.Second},
+	}
+	if kind != "plain" && kind != "safe" {
+		m.policy.scope = kind
+	}
+}
+
+func (m *model) wait(t *rapid.T) {
+	m.now = m.now.Add(time.Duration(rapid.SampledFrom([]int{1, 5, 25, 52, 70}).Draw(t, "seconds")) * time.Second)
+	if rapid.Bool().Draw(t, "noticed") {
+		m.apply(t, m, tick{})
+	}
+}
+
+// attempt asks for a start and, if it gets one, plays the provider.
+func (m *model) attempt(t *rapid.T) {
+	before := m.status
+	if m.apply(t, m, start{}); m.status.Attempt == before.Attempt {
+		return
+	}
+	require.False(t, reached(before.Deadline, m.now) || before.Expired(m.now) || m.now.Before(before.DueAt), "an attempt started out of time")
+
+	answer := ended{attempt: m.status.Attempt}
+	arrival := m.now.Add(time.Duration(rapid.SampledFrom([]int{0, 9}).Draw(t, "travel")) * time.Second)
+	fate := rapid.SampledFrom([]string{"taken, unanswered", "lost", "unsent", "taken", "throttled", "401", "refused", "replayed refusal", "conflict"}).Draw(t, "fate")
+	switch fate {
+	case "taken":
+		answer.outcome = retry.Sent
+		m.take(t, arrival)
+	case "taken, unanswered":
+		answer.outcome = retry.Unknown
+		m.take(t, arrival)
+	case "lost":
+		answer.outcome = retry.Unknown
+	case "unsent", "throttled", "refused":
+		answer.outcome = retry.Outcome(fate)
+	case "401":
+		answer.outcome, answer.rejected = retry.Unsent, true
+	case "replayed refusal": // A provider says this only when it knows of no effect.
+		answer.outcome, answer.conclusive = retry.Refused, m.policy.scope != "" && !m.ledger.remembers(m.policy.scope, arrival)
+	case "conflict":
+		answer.outcome, answer.conflict = retry.Reconcile, true
+	}
+	m.permitted = m.permitted && (answer.outcome == retry.Unsent || answer.outcome == retry.Throttled)
+	m.answers = append(m.answers, answer)
+}
+
+// take is the provider acting on a request. Promise 1 is checked here.
+func (m *model) take(t *rapid.T, at time.Time) {
+	if m.ledger.remembers(m.policy.scope, at) {
+		return
+	}
+	require.True(t, m.ledger.effects == 0 || m.policy.safeToRepeat || m.permitted, "never twice")
+	m.ledger.effects++
+	m.ledger.keys[m.policy.scope] = at
+}
+
+func (m *model) answer(t *rapid.T) {
+	if n := len(m.answers); n > 0 {
+		i := n - 1 - rapid.IntRange(0, n-1).Draw(t, "answers skipped")
+		answer := m.answers[i]
+		m.answers = append(m.answers[:i], m.answers[i+1:]...)
+		m.apply(t, m, answer)
+	}
+}
+
+func (m *model) crash(t *rapid.T) {
+	if m.status.State == Sending {
+		m.apply(t, m, ended{attempt: m.status.Attempt, outcome: retry.Unknown})
+	}
+}
+
+func (m *model) prove(t *rapid.T) {
+	if m.ledger.effects > 0 && rapid.IntRange(0, 3).Draw(t, "proof") == 3 {
+		m.apply(t, m, proved{"A receipt."})
+		require.Equal(t, Sent, m.status.State)
+	}
+}
+
+func (m *model) decide(t *rapid.T) {
+	before, action := m.status, rapid.SampledFrom([]Action{Resend, Resend, Resend, Cancel, MarkSent}).Draw(t, "action")
+	if m.apply(t, m, decided{action, "ops"}); m.status.State != before.State {
+		m.permitted, m.markedSent = action == Resend, action == MarkSent
+	}
+}
+
+func (m *model) check(t *rapid.T) {
+	s := m.status
+	switch s.State {
+	case Queued:
+		require.True(t, s.Tries == 0 || !m.policy.limit(s).IsZero(), "never lost: nothing will end its wait")
+	case Sending:
+		require.False(t, s.ReportBy.IsZero(), "never lost: nothing will end its attempt")
+	case Sent:
+		require.True(t, m.ledger.effects > 0 || m.markedSent, "never a guess: it is called sent")
+	case Stalled, Refused, Missed:
+		require.False(t, m.ledger.effects > 0 || s.InDoubt(), "never a guess: it is called %s", s.State)
+	}
+	if s.State != Sent && s.State != Sending && m.ledger.effects > 0 {
+		require.True(t, s.InDoubt(), "never a guess: the doubt was dropped")
+	}
+}
+
+// check runs a property from a fixed seed, unless -rapid.seed gives another.
+func check(t *testing.T, runs string, property func(*rapid.T)) {
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		require.NoError(t, flag.Set("rapid.seed", "1"))
+	}
+	require.NoError(t, flag.Set("rapid.checks", runs))
+	require.NoError(t, flag.Set("rapid.nofailfile", "true"))
+	rapid.Check(t, property)
+}
+
+func TestTransitionsKeepThePromises(t *testing.T) {
+	check(t, "10000", func(t *rapid.T) {
+		m := newModel(t, time.Unix(1e9, 0))
+		m.apply = func(_ *rapid.T, m *model, e event) { m.status = next(m.status, e, m.policy, m.now) }
+		m.run(t)
+	})
+}
