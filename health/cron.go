@@ -42,6 +42,9 @@ func (c *cron) UnmarshalText(text []byte) error {
 func (c cron) next(after time.Time, in *time.Location) time.Time {
 	for at, wall := after, wallClock(after, in); ; {
 		start, end := at.In(in).ZoneBounds()
+		if !end.IsZero() && !end.After(at) {
+			end = at.Add(24 * time.Hour) // ZoneBounds can end a leap year a day early.
+		}
 		if shown := wallClock(start.Add(-time.Second), in); !c.byTheClock && shown.After(wall) {
 			wall = shown // The clocks went back, and have shown these times already.
 		}

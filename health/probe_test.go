@@ -1,0 +1,44 @@
+package health
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestTimesShrinkToFitThePeriod(t *testing.T) {
+	const s = time.Second
+	for settings, want := range map[string][2]time.Duration{
+		"":                         {5 * s, 15 * s},
+		"every: 10s":               {5 * s, 10 * s},
+		"every: 2s":                {2 * s, 2 * s},
+		"deadline: 3s":             {3 * s, 3 * s},
+		"timeout: 20s":             {20 * s, 20 * s},
+		"every: 2s, deadline: 30s": {5 * s, 30 * s},
+	} {
+		p := readProbes(t, `api: {tcp: {address: "127.0.0.1:1"}, `+settings+`}`)["api"]
+		require.Equal(t, want, [2]time.Duration{p.Timeout.Duration, p.Deadline.Duration}, settings)
+	}
+}
+
+func TestNextCheck(t *testing.T) {
+	const s = time.Second
+	p, due := readProbes(t, `api: {tcp: {address: "127.0.0.1:1"}, every: 10s}`)["api"], time.Unix(1e9, 0)
+	for name, c := range map[string]struct {
+		took       time.Duration
+		setbacks   int
+		retryAfter time.Duration
+		want       time.Duration
+	}{
+		"keeps its phase":              {took: 3 * s, want: 10 * s},
+		"follows a slow check at once": {took: 11 * s, want: 11 * s},
+		"skips periods after a stall":  {took: 97 * s, want: 100 * s},
+		"doubles":                      {setbacks: 3, want: 80 * s},
+		"doubles up to an hour":        {setbacks: 1000, want: time.Hour},
+		"waits as it was asked":        {setbacks: 1, retryAfter: 2 * time.Hour, want: 2 * time.Hour},
+		"waits at most a day":          {setbacks: 1, retryAfter: 1000 * time.Hour, want: 24 * time.Hour},
+	} {
+		require.Equal(t, c.want, p.nextCheck(due, due.Add(c.took), c.setbacks, c.retryAfter).Sub(due), name)
+	}
+}
