@@ -3,6 +3,7 @@ package health
 import (
 	"time"
 
+	"github.com/needsyou/needsyou/audit"
 	"github.com/needsyou/needsyou/incidents"
 	"github.com/needsyou/needsyou/internal/store"
 )
@@ -85,16 +86,23 @@ func (b *batch) retire() error {
 		return err
 	}
 	for _, id := range b.orphans {
-		for _, cause := range []string{Cause(id), certificateCause(id)} {
-			if err := incidents.Drain(b.tx, cause, "The probe was removed from the configuration."); err != nil {
-				return err
-			}
-		}
-		if err := b.tx.Exec(`DELETE FROM probes WHERE id = $1`, id); err != nil {
+		if err := remove(b.tx, id); err != nil {
 			return err
 		}
 	}
 	b.tx.Notify(Topic, TopicDown)
 	b.orphans = nil
 	return nil
+}
+
+func remove(tx *store.Tx, id string) error {
+	for _, cause := range []string{Cause(id), certificateCause(id)} {
+		if err := incidents.Drain(tx, cause, "The probe was removed from the configuration."); err != nil {
+			return err
+		}
+	}
+	if err := endPause(tx, audit.System, id); err != nil {
+		return err
+	}
+	return tx.Exec(`DELETE FROM probes WHERE id = $1`, id)
 }

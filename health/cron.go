@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -20,17 +21,23 @@ type cron struct {
 	byTheClock bool
 }
 
+// cronNames are those that crontab has.
+var cronNames = map[string]string{
+	"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@midnight": "0 0 * * *", "@weekly": "0 0 * * 0",
+	"@monthly": "0 0 1 * *", "@yearly": "0 0 1 1 *", "@annually": "0 0 1 1 *",
+}
+
 func (c *cron) UnmarshalText(text []byte) error {
 	line := strings.Join(strings.Fields(string(text)), " ")
+	line = cmp.Or(cronNames[strings.ToLower(line)], line)
 	fields := strings.Fields(line)
-	if len(fields) != 5 && !strings.HasPrefix(line, "@") || !gronx.IsValid(line) {
+	if len(fields) != 5 || !gronx.IsValid(line) {
 		return fmt.Errorf(`%q is not a cron line; write the minute, hour, day, month and weekday, as in "0 2 * * *"`, words.Cut(line, 60))
 	}
 	if _, err := gronx.NextTickAfter(line, time.Now().UTC(), false); err != nil {
 		return fmt.Errorf("%q names a day that never comes", words.Cut(line, 60))
 	}
-	c.line = line
-	c.byTheClock = strings.EqualFold(line, "@hourly") || len(fields) == 5 && (fields[0][0] == '*' || fields[1][0] == '*')
+	c.line, c.byTheClock = line, fields[0][0] == '*' || fields[1][0] == '*'
 	return nil
 }
 

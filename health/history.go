@@ -2,6 +2,7 @@ package health
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -28,6 +29,20 @@ func (p Period) Uptime() float64 { return float64(p.Checks-p.Failed) / float64(m
 // Latency is the mean over the checks that did not fail.
 func (p Period) Latency() time.Duration {
 	return time.Duration(p.microseconds/int64(max(p.Checks-p.Failed, 1))) * time.Microsecond
+}
+
+// MarshalJSON adds the uptime and the latency of a period that has them.
+func (p Period) MarshalJSON() ([]byte, error) {
+	type counts Period
+	document := struct {
+		counts
+		Uptime  *float64 `json:"uptime,omitempty"`
+		Latency float64  `json:"latency_ms,omitzero"`
+	}{counts: counts(p), Latency: float64(p.Latency().Microseconds()) / 1000}
+	if p.Checks > 0 {
+		document.Uptime = new(p.Uptime())
+	}
+	return json.Marshal(document)
 }
 
 func (p *Period) add(other Period) {

@@ -106,12 +106,14 @@ func (m *Monitor) Pause(ctx context.Context, actor, id, reason string, until tim
 
 // Resume ends a probe's pause, if it has one.
 func (m *Monitor) Resume(ctx context.Context, actor, id string) error {
-	return m.change(ctx, id, func(tx *store.Tx, _ *Probe) error {
-		if pause, err := incidents.Paused(tx, incidents.KindProbe, id); err != nil || pause == nil {
-			return err
-		}
-		return incidents.EndPause(tx, incidents.KindProbe, id, actor)
-	})
+	return m.change(ctx, id, func(tx *store.Tx, _ *Probe) error { return endPause(tx, actor, id) })
+}
+
+func endPause(tx *store.Tx, actor, id string) error {
+	if pause, err := incidents.Paused(tx, incidents.KindProbe, id); err != nil || pause == nil {
+		return err
+	}
+	return incidents.EndPause(tx, incidents.KindProbe, id, actor)
 }
 
 // change is a transaction about one probe that the scheduler should hear of.

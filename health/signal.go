@@ -111,7 +111,7 @@ func lastWords(output string) string {
 	if output = strings.TrimSpace(output); output == "" {
 		return ""
 	}
-	return " Its output ended: " + strconv.Quote(strings.ToValidUTF8(output[max(len(output)-maxText, 0):], ""))
+	return " From its output: " + strconv.Quote(strings.ToValidUTF8(output[max(len(output)-maxText, 0):], ""))
 }
 
 // writeHeldPings keeps trying the pings that came while the database was

@@ -47,18 +47,11 @@ func (s *Server) checkProbe(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) pauseProbe(w http.ResponseWriter, r *http.Request) error {
-	var body struct {
-		Reason string `json:"reason"`
-		Until  string `json:"until"`
-	}
-	if err := readJSON(w, r, maxEntryBody, &body); err != nil {
-		return err
-	}
-	until, err := timeField("until", body.Until)
+	reason, until, err := readPause(w, r)
 	if err != nil {
 		return err
 	}
-	if err := s.Health.Pause(r.Context(), caller(r).Name, pathText(r, "id"), body.Reason, until); err != nil {
+	if err := s.Health.Pause(r.Context(), caller(r).Name, pathText(r, "id"), reason, until); err != nil {
 		return err
 	}
 	return s.writeProbe(w, r, http.StatusOK)

@@ -98,7 +98,7 @@ func TestCountersAndOneEntryForAFlappingProbe(t *testing.T) {
 		entries := testkit.List[testkit.Entry](w.Client, "/api/v1/entries")
 		require.Len(t, entries, 1)
 		require.Equal(t, 1, entries[0].Recurrences)
-		require.Equal(t, 6, w.probe("api").Day.Failed)
+		require.InDelta(t, 5.0/11, w.probe("api").Day.Uptime, 1e-9)
 	})
 }
 

@@ -32,9 +32,10 @@ type probe struct {
 		Reason string `json:"reason"`
 	} `json:"pause"`
 	Day struct {
-		Checks int `json:"checks"`
-		Failed int `json:"failed"`
-		Shaky  int `json:"shaky"`
+		Checks int     `json:"checks"`
+		Failed int     `json:"failed"`
+		Shaky  int     `json:"shaky"`
+		Uptime float64 `json:"uptime"`
 	} `json:"last_day"`
 	Certificate struct {
 		ExpiresAt time.Time `json:"expires_at"`
