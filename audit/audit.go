@@ -5,6 +5,7 @@
 package audit
 
 import (
+	"maps"
 	"time"
 
 	"github.com/needsyou/needsyou/internal/fault"
@@ -65,9 +66,7 @@ func Append(tx *store.Tx, actor, action, subject string, detail Detail) {
 // transaction commits, and its Write returns the refusal.
 func Refuse(tx *store.Tx, actor, subject string, refusal *fault.Error, detail Detail) error {
 	with := Detail{"reason": refusal.Message}
-	for name, value := range detail {
-		with[name] = value
-	}
+	maps.Copy(with, detail)
 	Append(tx, actor, "request.refused", subject, with)
 	return tx.Refuse(refusal)
 }

@@ -48,7 +48,9 @@ func measure(b *testing.B, database string, rows int) {
 	command := func(name string, args ...string) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				b.ReportMetric(run(b, os.DevNull, args...), "peak-MiB")
+				ended := run(b, os.DevNull, args...)
+				b.ReportMetric(peakMiB(ended), "peak-MiB")
+				b.ReportMetric((ended.UserTime() + ended.SystemTime()).Seconds(), "cpu-s")
 			}
 			b.ReportMetric(float64(rows*b.N)/b.Elapsed().Seconds(), "rows/s")
 		})
@@ -80,16 +82,20 @@ func measure(b *testing.B, database string, rows int) {
 	}
 }
 
-// run runs the binary with its output in a file, and gives its peak resident
-// memory in MiB. Linux counts the parent's into that, so it is an upper bound.
-func run(b *testing.B, output string, args ...string) float64 {
+// run runs the binary with its output in a file.
+func run(b *testing.B, output string, args ...string) *os.ProcessState {
 	file, err := os.Create(output)
 	require.NoError(b, err)
 	cmd := testkit.Command(testkit.Binary(b), args...)
 	cmd.Stdout, cmd.Stderr = file, b.Output()
 	require.NoError(b, cmd.Run())
 	require.NoError(b, file.Close())
-	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	return cmd.ProcessState
+}
+
+// peakMiB is a process's peak resident memory. Linux counts the parent's into that, so it is an upper bound.
+func peakMiB(ended *os.ProcessState) float64 {
+	peak := float64(ended.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 	if runtime.GOOS == "darwin" { // It counts bytes, not KiB.
 		peak /= 1024
 	}
