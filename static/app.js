@@ -56,13 +56,15 @@ function receive(page) {
 function edited(field) {
   if (field.type === "checkbox") return field.checked;
   if (field.options) return field.selectedIndex !== Math.max([...field.options].findIndex((o) => o.defaultSelected), 0);
-  return field.value !== field.defaultValue || (field.matches("textarea") && field.value !== "");
+  return field.value !== field.defaultValue || (field.value !== "" && !field.closest("[role=search]"));
 }
 
 function showUnlessBusy() {
   if (!waiting) return;
   const typing = document.activeElement.matches(fields) && document.activeElement.type !== "checkbox";
-  if (!typing && !all(fields).some(edited) && getSelection().isCollapsed) return show();
+  // A list that gains rows all the time would slip from under a click.
+  const aiming = $(".flowing:focus-within") || (matchMedia("(hover)").matches && $(".flowing:hover"));
+  if (!typing && !aiming && !all(fields).some(edited) && getSelection().isCollapsed) return show();
   $("#held").hidden = gist(waiting) === gist(document);
 }
 
@@ -81,7 +83,10 @@ function show() {
   const kept = all(fields).filter(edited);
   for (const details of all("details[id]")) waiting.getElementById(details.id)?.toggleAttribute("open", details.open);
   for (const id of ["#trouble", "#content"]) patch($(id), waiting.querySelector(id));
-  for (const field of kept) Object.assign(twin(field) ?? {}, field.type === "checkbox" ? { checked: true } : { value: field.value });
+  for (const field of kept) {
+    if (twin(field)) Object.assign(twin(field), { value: field.value, checked: field.checked });
+    else if (field.id === "note") $("#content").before(field.closest("label")); // Its form has gone.
+  }
   if (!focused.isConnected) twin(focused)?.focus({ preventScroll: true });
   waiting = null;
   $("#held").hidden = true;

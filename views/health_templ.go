@@ -366,7 +366,7 @@ func probeRow(p Page, probe health.Status) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = latencyLine(probe.Recent, listedMarks).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = latencyLine(probe.Recent, min(max(len(probe.Recent), 2), listedMarks)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"strings"
 	"time"
 
 	"github.com/needsyou/needsyou/incidents"
@@ -94,6 +95,14 @@ func groupTitle(kind incidents.Kind, source string, count int) string {
 	default:
 		return words.Count(count, "entry") + " from " + source
 	}
+}
+
+// shortTitle leaves out what the title of a send's entry shares with its group's.
+func shortTitle(e incidents.Entry) string {
+	if _, name, found := strings.Cut(e.Title, ": "); found && e.SendID != 0 {
+		return words.Cut(name, 80)
+	}
+	return words.Cut(e.Title, 80)
 }
 
 // entryPath is where an entry is worked on: a send's, on that send's page.

@@ -2,6 +2,7 @@ package views
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -73,18 +74,19 @@ func slowest(marks []health.Mark) (top time.Duration) {
 	return top
 }
 
-// latencyPath has a gap at each check that failed.
-func latencyPath(marks []health.Mark, columns int) string {
-	var path strings.Builder
-	top, joined := slowest(marks), false
-	for i, mark := range marks {
-		if mark.Result == health.Failed || top == 0 {
-			joined = false
-			continue
+// latencyPaths gives the line and the area under it, with a gap at each check that failed.
+func latencyPaths(marks []health.Mark, columns int) (line, area string) {
+	top := slowest(marks)
+	var run []string // the points since the last gap
+	for i, mark := range append(slices.Clip(marks), health.Mark{Result: health.Failed}) {
+		x := (columns-len(marks)+i)*columnWidth + 1
+		if mark.Result != health.Failed && top > 0 {
+			run = append(run, fmt.Sprintf("%d %d", x, pictureHeight-1-mark.Latency.Duration()*(pictureHeight-2)/top))
+		} else if len(run) > 0 {
+			points := "M" + strings.Join(run, " ")
+			line, area = line+points+"h0", area+fmt.Sprintf("%sV%dH%dz", points, pictureHeight, x-len(run)*columnWidth)
+			run = nil
 		}
-		x, y := (columns-len(marks)+i)*columnWidth+1, pictureHeight-1-int(mark.Latency.Duration()*(pictureHeight-2)/top)
-		fmt.Fprintf(&path, pick(joined, "L%d %d", "M%d %dh0"), x, y)
-		joined = true
 	}
-	return path.String()
+	return line, area
 }

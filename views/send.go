@@ -77,6 +77,14 @@ type step struct {
 	note, answer string
 }
 
+// section is the inbox for a send that has been in it.
+func (d CaseData) section() section {
+	if d.Entry.ID != 0 {
+		return inboxSection
+	}
+	return sendsSection
+}
+
 // steps puts the attempts, the evidence and what people did in one timeline.
 func (d CaseData) steps() []step {
 	steps := []step{{at: d.CreatedAt(), tone: plain, title: "Handed over"}}
@@ -96,6 +104,11 @@ func (d CaseData) steps() []step {
 		}
 	}
 	slices.SortStableFunc(steps, func(a, b step) int { return a.at.Compare(b.at) })
+	for i := len(steps) - 1; i > 0; i-- {
+		if steps[i].text == steps[i-1].text {
+			steps[i].text = "" // It has just been said.
+		}
+	}
 	return steps
 }
 

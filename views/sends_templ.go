@@ -64,7 +64,7 @@ func Sends(p Page, found store.Page[sends.Send], destinations []string) templ.Co
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = searchFilter(p, "q", "Find", "A key, an id, a label or words of the summary").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = searchFilter(p, "q", "Find", "Key, id, label or summary").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -83,7 +83,7 @@ func Sends(p Page, found store.Page[sends.Send], destinations []string) templ.Co
 				return templ_7745c5c3_Err
 			}
 			if len(found.Items) > 0 {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<ul class=\"rows tight\">")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<ul class=\"rows tight flowing\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

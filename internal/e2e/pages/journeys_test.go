@@ -64,7 +64,7 @@ func TestABulkDecisionCoversExactlyWhatWasCounted(t *testing.T) {
 		b.visit("/")
 		b.follow("7 sends to payments may have arrived")
 		eval[bool](b, `[...document.querySelectorAll("input[name=send]")].slice(0, 2).forEach((box) => box.click()) || true`)
-		b.follow("Cancel…")
+		b.follow("Cancel sends…")
 		b.follow("Cancel 2 sends")
 		b.sees("2 sends cancelled")
 		require.Equal(t, "cancelled", d.Send(pile[1].ID).State)

@@ -51,6 +51,12 @@ func TestNothingMovesUnderAHalfTypedNote(t *testing.T) {
 	b.press("Update now")
 	b.sees("From a colleague")
 	require.Equal(t, "Half a thought", b.value("note"))
+
+	d.Decide(send, "cancel", "").Want(http.StatusOK)
+	b.await(`document.title.startsWith("(1)")`)
+	b.press("Update now")
+	b.sees("It was cancelled.")
+	require.Equal(t, "Half a thought", b.value("note"))
 }
 
 func TestNothingMovesUnderASelection(t *testing.T) {

@@ -41,7 +41,7 @@ func TestScreenshots(t *testing.T) {
 				uncertain = entry
 			}
 		}
-		return has("uncertain_send") && has("probe") && has("destination")
+		return has("uncertain_send") && has("probe")
 	})
 	take("inbox.png", "/", 760)
 	take("case-file.png", "/sends/"+uncertain.SendID, 960)
