@@ -16,7 +16,8 @@ build: ## Build bin/needsyou.
 demo: build ## Run the service among providers that misbehave.
 	bin/needsyou demo
 
-test: ## Run every test, with the race detector in the tests and in the service that they start.
+# It builds first, so that the test of the packages does not compile while others run.
+test: build ## Run every test, with the race detector in the tests and in the service that they start.
 	go build $(RACE) -o bin/needsyou-test ./cmd/needsyou
 	TEST_BINARY="$(CURDIR)/bin/needsyou-test" go test $(RACE) -count=1 -timeout=30m ./...
 

@@ -117,8 +117,9 @@ func fieldFault(name string, err error) error {
 		return mistake
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if strings.Contains(wrong.Field, ".") {
-			name = words.Cut(wrong.Field, 100)
+		// The path may begin with the names of embedded structs.
+		if _, inner, nested := strings.Cut("."+wrong.Field, "."+strings.ToLower(name)+"."); nested {
+			name += "." + words.Cut(inner, 100)
 		}
 		return fault.Field(name, "has %s where %s belongs", jsonValueName(wrong.Value), jsonTypeName(wrong.Type))
 	}

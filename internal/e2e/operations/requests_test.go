@@ -29,6 +29,7 @@ func TestABadRequestGetsAProblemDocument(t *testing.T) {
 		{start + `"Key": "other", "json": {}}`, "key", "given twice"},
 		{start + `"jsno": {}}`, "jsno", "not a known field"},
 		{start + `"email": {"too": []}}`, "email.too", "not a known field"},
+		{start + `"email": {"subject": []}}`, "email.subject", "an array where a string belongs"},
 		{start + `"summary": 42, "json": {}}`, "summary", "a number where a string belongs"},
 	} {
 		answer := s.Post("/api/v1/sends", test.body).Want(http.StatusBadRequest)
