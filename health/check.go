@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -103,15 +104,15 @@ func (c *checker) check(ctx context.Context, at time.Time, onRetry func(failed A
 func (c *checker) attempt(ctx context.Context) (observation, Attempt) {
 	began := time.Now()
 	seen := c.call(ctx)
-	latency := outbound.Since(began)
+	latency, scrubber := outbound.Since(began), *cmp.Or(seen.scrubber, &c.scrubber)
 	switch {
 	case seen.answer != nil:
 		seen.answer.Latency = latency.Duration()
-		seen = c.probe.judge(seen, c.scrubber)
+		seen = c.probe.judge(seen, scrubber)
 	case seen.verdict == transient && (ctx.Err() != nil || seen.reason == string(outbound.ReasonTimeout)):
 		seen.reason, seen.text = string(outbound.ReasonTimeout), timedOut(seen.trace, latency)
 	}
-	text := words.Sentence(words.Cut(c.scrubber.Scrub(seen.text), maxText))
+	text := words.Sentence(words.Cut(scrubber.Scrub(seen.text), maxText))
 	return seen, Attempt{Passed: seen.verdict == good, Text: text, Latency: latency, Trace: seen.trace}
 }
 

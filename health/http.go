@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/needsyou/needsyou/internal/condition"
@@ -28,24 +29,23 @@ func (h *httpProbe) Default() { h.Method, h.Redirects = http.MethodGet, 5 }
 func (h *httpProbe) describe() string { return h.Method + " " + h.URL.String() }
 
 func (h *httpProbe) caller(_ *Probe, scrubber setting.Scrubber) caller {
-	client := outbound.NewClient(h.HTTP, scrubber, outbound.Options{Redirects: h.Redirects})
 	request := outbound.Request{Method: h.Method, URL: h.URL.Reveal(), Body: []byte(h.Body.Reveal())}
 	if json.Valid(request.Body) {
 		request.Header = http.Header{"Content-Type": {"application/json"}}
 	}
-	fetchesTokens := h.OAuth2 != nil || h.TokenFile != ""
+	newClient := func() *outbound.Client {
+		return outbound.NewClient(h.HTTP, scrubber, outbound.Options{Redirects: h.Redirects})
+	}
+	// A client is kept only for the sake of its token, since thousands of idle ones add up.
+	if h.OAuth2 != nil || h.TokenFile != "" {
+		newClient = sync.OnceValue(newClient)
+	}
 	return func(ctx context.Context) observation {
+		client := newClient()
+		defer client.Close() // A dial or a handshake that hangs would outlive the attempt.
 		exchange := client.Do(ctx, request)
-		if fetchesTokens { // Only the client knows them, and a server may echo them.
-			exchange.Body = []byte(client.Scrub(string(exchange.Body)))
-			for _, values := range exchange.Header {
-				for i, value := range values {
-					values[i] = client.Scrub(value)
-				}
-			}
-		}
 		seen := readExchange(exchange)
-		seen.trace, seen.tls = exchange.Trace, exchange.TLS
+		seen.trace, seen.tls, seen.scrubber = exchange.Trace, exchange.TLS, new(client.Scrubber())
 		return seen
 	}
 }

@@ -40,6 +40,8 @@ type observation struct {
 	retryAfter time.Duration
 	trace      outbound.Trace
 	tls        *tls.ConnectionState
+	// scrubber is set by a kind that has more secrets than its settings do, such as a fetched token.
+	scrubber *setting.Scrubber
 }
 
 // serverError is the reason for a retry after an answer such as a 503.

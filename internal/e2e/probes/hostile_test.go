@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -53,6 +54,19 @@ func TestBadPeersFailOnlyTheirOwnProbes(t *testing.T) {
 
 		outcome{"healthy", fmt.Sprintf("http: {url: %q}, %s", testkit.NewProvider(t).URL, onCall), "up", "200 OK", 1},
 	)
+}
+
+func TestAHandshakeThatHangsIsClosedWithItsAttempt(t *testing.T) {
+	t.Parallel()
+	var closed atomic.Int64
+	silent := serveTCP(t, func(conn net.Conn) {
+		_ = conn.SetDeadline(time.Now().Add(testkit.Patience / 2))
+		if _, err := io.Copy(io.Discard, conn); err == nil {
+			closed.Add(1)
+		}
+	})
+	watch(t, testkit.SQLite(t), probes(httpProbe("api", "https://"+silent, "every: 200ms")))
+	testkit.Await(t, "connections to be closed", func() bool { return closed.Load() >= 2 })
 }
 
 // stream writes until the other side hangs up.

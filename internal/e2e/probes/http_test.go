@@ -179,9 +179,10 @@ func TestSecretsThatAServerEchoesAreHidden(t *testing.T) {
 	w := watch(t, testkit.SQLite(t), probes(
 		fmt.Sprintf(`header: {http: {url: %q, headers: {Authorization: "Bearer ${KEY}"}}, %s}`, echo.URL, expect),
 		fmt.Sprintf(`file: {http: {url: %q, token_file: %q}, %s}`, echo.URL, testkit.WriteFile(t, "token", secret), expect),
+		fmt.Sprintf(`basic: {http: {url: %q, basic: {username: probe, password: "${KEY}"}}, %s}`, echo.URL, expect),
 		httpProbe("query", echo.URL+"/?key=${KEY}", expect),
 	), "KEY="+secret)
-	for _, entry := range w.AwaitEntries(3) {
+	for _, entry := range w.AwaitEntries(4) {
 		require.Contains(t, entry.Detail, "[secret]")
 	}
 	for _, path := range []string{"/api/v1/probes", "/api/v1/entries", "/api/v1/audit", "/metrics", "/health"} {

@@ -26,7 +26,7 @@ const mailPassword = "mailbox-password"
 func TestRealDovecot(t *testing.T) {
 	t.Parallel()
 	certificate := issue(t, "Mail", 90*day, nil)
-	plain, secure := startDovecot(t, certificate)
+	plain, secure, maildir := startDovecot(t, certificate)
 	deliver(t, plain, time.Now().Add(-3*time.Hour))
 	ca := certificateFile(t, certificate)
 	account := func(address, security, password, rest string) string {
@@ -46,9 +46,9 @@ func TestRealDovecot(t *testing.T) {
 
 	deliver(t, plain, time.Now())
 	require.Equal(t, "up", w.check("stopped").State)
-	inbox, err := signIn(t, plain).Select("INBOX", nil).Wait()
+	untouched, err := os.ReadDir(filepath.Join(maildir, "new"))
 	require.NoError(t, err)
-	require.EqualValues(t, 2, inbox.NumRecent, "opening the mailbox for writing would have cleared these")
+	require.Len(t, untouched, 2, "opening the mailbox for writing would have moved these")
 }
 
 func signIn(t *testing.T, address string) *imapclient.Client {
@@ -69,8 +69,9 @@ func deliver(t *testing.T, address string, at time.Time) {
 	require.NoError(t, err)
 }
 
-// startDovecot gives the addresses for plain IMAP with STARTTLS, and for IMAP over TLS.
-func startDovecot(t *testing.T, certificate *tls.Certificate) (plain, secure string) {
+// startDovecot gives the addresses for plain IMAP with STARTTLS, and for IMAP over TLS,
+// and the folder that holds the mail.
+func startDovecot(t *testing.T, certificate *tls.Certificate) (plain, secure, maildir string) {
 	program := testkit.Program(t, "dovecot", "dovecot-imapd")
 	owner, err := user.Current()
 	if os.Geteuid() == 0 { // Dovecot will not handle mail as root.
@@ -90,7 +91,7 @@ func startDovecot(t *testing.T, certificate *tls.Certificate) (plain, secure str
 	require.NoError(t, os.WriteFile(config, fmt.Appendf(nil, dovecotConfig,
 		dir, owner.Username, group.Name, certificateFile(t, certificate), keyFile(t, certificate), portOf(plain), portOf(secure), mailPassword), 0o644))
 	startPeer(t, plain, testkit.Command(program, "-F", "-c", config))
-	return plain, secure
+	return plain, secure, filepath.Join(dir, "mail")
 }
 
 func portOf(address string) string {
