@@ -40,8 +40,8 @@ func (m *imapProbe) Validate(c setting.Check) {
 
 func (m *imapProbe) describe() string { return "IMAP to " + string(m.Address) }
 
-func (m *imapProbe) caller(*Probe, setting.Scrubber) caller {
-	return traced(func(ctx context.Context, began time.Time, trace *outbound.Trace) observation {
+func (m *imapProbe) caller(_ *Probe, scrubber setting.Scrubber) caller {
+	return knowingSignIn(m.Mail, scrubber, traced(func(ctx context.Context, began time.Time, trace *outbound.Trace) observation {
 		client, state, err := m.connect(ctx, began, trace)
 		if err != nil {
 			return readIMAPError(err, refused, "the connection")
@@ -51,7 +51,7 @@ func (m *imapProbe) caller(*Probe, setting.Scrubber) caller {
 			_ = client.Logout().Wait() // A courtesy: servers count the connections that just drop.
 		}
 		return seen
-	})
+	}))
 }
 
 // connect also gives the function that says what TLS was agreed, if any was.

@@ -2,8 +2,10 @@ package health
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/emersion/go-smtp"
@@ -17,8 +19,8 @@ type smtpProbe struct{ outbound.Mail }
 
 func (s *smtpProbe) describe() string { return "SMTP to " + string(s.Address) }
 
-func (s *smtpProbe) caller(*Probe, setting.Scrubber) caller {
-	return traced(func(ctx context.Context, began time.Time, trace *outbound.Trace) observation {
+func (s *smtpProbe) caller(_ *Probe, scrubber setting.Scrubber) caller {
+	return knowingSignIn(s.Mail, scrubber, traced(func(ctx context.Context, began time.Time, trace *outbound.Trace) observation {
 		client, err := s.DialSMTP(ctx, began, trace)
 		if err != nil {
 			return readSMTPError(err)
@@ -32,7 +34,19 @@ func (s *smtpProbe) caller(*Probe, setting.Scrubber) caller {
 		}
 		_ = client.Quit() // A courtesy: servers count the connections that just drop.
 		return seen
-	})
+	}))
+}
+
+// knowingSignIn also hides the password as it goes on the wire, since a server
+// may quote the line that it refuses.
+func knowingSignIn(account outbound.Mail, scrubber setting.Scrubber, call caller) caller {
+	encode, password := base64.StdEncoding.EncodeToString, account.Password.Reveal()
+	scrubber = scrubber.With(encode([]byte(password)), encode([]byte("\x00"+account.Username+"\x00"+password)), strconv.Quote(password))
+	return func(ctx context.Context) observation {
+		seen := call(ctx)
+		seen.scrubber = &scrubber
+		return seen
+	}
 }
 
 func readSMTPError(err error) observation {
