@@ -138,10 +138,12 @@ func fieldFault(name string, err error) error {
 }
 
 func jsonValueName(value string) string {
-	switch kind, _, _ := strings.Cut(value, " "); kind {
-	case "array", "object":
+	switch kind, number, _ := strings.Cut(value, " "); {
+	case number != "":
+		return words.Cut(number, 40)
+	case kind == "array", kind == "object":
 		return "an " + kind
-	case "bool":
+	case kind == "bool":
 		return "a boolean"
 	default:
 		return "a " + kind
