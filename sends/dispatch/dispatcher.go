@@ -17,6 +17,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/needsyou/needsyou/health"
 	"github.com/needsyou/needsyou/internal/store"
 	"github.com/needsyou/needsyou/sends"
 )
@@ -34,6 +35,7 @@ type Dispatcher struct {
 	sends        *sends.Service
 	attempts     *prometheus.CounterVec
 	reconfigured chan struct{}
+	recent       recentGates
 
 	mu    sync.Mutex
 	loops map[string]*loop
@@ -48,7 +50,11 @@ type loop struct {
 
 // New returns a dispatcher that is not running yet.
 func New(db *store.DB, log *slog.Logger, service *sends.Service) *Dispatcher {
-	return &Dispatcher{db: db, log: log, sends: service, attempts: newAttemptCounter(), reconfigured: make(chan struct{}, 1), loops: map[string]*loop{}}
+	changed, _ := db.Subscribe(topicHold, health.TopicDown) // It lasts as long as the database is open.
+	return &Dispatcher{
+		db: db, log: log, sends: service, attempts: newAttemptCounter(), reconfigured: make(chan struct{}, 1),
+		recent: recentGates{changed: changed, gates: map[string]*gate{}}, loops: map[string]*loop{},
+	}
 }
 
 // Reconfigure takes up the destinations that [sends.Service.Configure] has set.

@@ -92,12 +92,16 @@ func (g *gate) load(q store.Querier, locking string) (found bool, err error) {
 		err = row.Scan(store.JSON{V: &m})
 		return m, err
 	}, `SELECT gate FROM destinations WHERE id = $1`+locking, g.route.ID)
-	g.memory = g.loaded
+	g.recall(g.loaded)
+	return found, err
+}
+
+func (g *gate) recall(m memory) {
+	g.memory = m
 	g.budget.Restore(g.Budget)
 	if g.route.Breaker.Failures > 0 {
 		g.breaker.Restore(g.Breaker)
 	}
-	return found, err
 }
 
 func (g *gate) lookAround(q store.Querier) (err error) {
@@ -123,6 +127,9 @@ func (g *gate) save(tx *store.Tx) error {
 		if err := past.save(tx, g.route.ID); err != nil {
 			return err
 		}
+	}
+	if g.Rejected != g.loaded.Rejected || g.Breaker != g.loaded.Breaker || g.Slow != g.loaded.Slow {
+		tx.Notify(topicHold)
 	}
 	tx.Notify(Topic)
 	return tx.Exec(`UPDATE destinations SET gate = $2 WHERE id = $1`, g.route.ID, store.JSON{V: g.memory})

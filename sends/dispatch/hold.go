@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/needsyou/needsyou/internal/words"
-	"github.com/needsyou/needsyou/sends"
 )
 
 // State is what a destination is doing.
@@ -51,29 +50,4 @@ func (g *gate) hold() Hold {
 		return Hold{BreakerOpen, fmt.Sprintf("The breaker is open after %s in a row.", words.Count(breaker.Failures, "failed attempt")), breaker.NextTrial}
 	}
 	return Hold{State: Active}
-}
-
-// explain says what a queued send is waiting for, and moves its time back to the end of that.
-func (g *gate) explain(send *sends.Send) {
-	waiting := "Waiting for its turn."
-	switch hold := g.hold(); {
-	case hold.State != Active:
-		if waiting = "Waiting. " + hold.Reason; hold.Until.IsZero() || hold.Until.After(send.DueAt) {
-			send.DueAt = hold.Until
-		}
-	case send.DueAt.After(g.now) && send.Tries == 0:
-		waiting = "Waiting for its time."
-	case send.DueAt.After(g.now):
-		waiting = "Waiting out the backoff before a retry."
-	case send.Metered() && g.retries(1) == 0:
-		waiting = "Waiting for the retry budget."
-	case g.RateAt.After(g.now) && g.route.Rate.Interval > 0:
-		waiting, send.DueAt = "Waiting for the destination's rate.", g.RateAt
-	case g.route.Reported != nil:
-		waiting = "Waiting for the application to hand it over again."
-	}
-	if send.Reason != "" {
-		waiting += " Before that: " + send.Reason
-	}
-	send.Reason = waiting
 }
