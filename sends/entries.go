@@ -2,6 +2,7 @@ package sends
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/needsyou/needsyou/audit"
 	"github.com/needsyou/needsyou/incidents"
@@ -79,20 +80,34 @@ func (b *Batch) noteProof(route *Route, before, after Send, detail audit.Detail)
 	switch {
 	case route.policy.carefree:
 		return nil
-	case before.State == Cancelled:
+	case before.State == Cancelled && before.Decision == Cancel:
 		title, advice = "A cancelled send did arrive", "If it should not have, undo it at the provider. Then dismiss this."
 	case before.Decision != Resend, before.State == Sending && !before.InDoubt():
 		return nil // In the second case the proof is of the resend itself.
 	case before.Tries == 0:
 		title, advice = "A send had arrived before it could be resent", "The resend was not made, so nothing arrived twice. Dismiss this."
 	default:
-		title, advice = "A resent send may have arrived twice", "Look for a duplicate at the provider. Then dismiss this."
+		title, advice = "A resent send may have arrived twice", findDuplicate
 	}
-	verb := map[bool]string{true: "cancelled", false: "resent"}[before.State == Cancelled]
+	return b.raiseOvertaken(after, title, after.Reason, advice)
+}
+
+// noteDuplicate tells a person whose resend was sent that an attempt before it was sent too.
+func (b *Batch) noteDuplicate(send Send, attempt int) error {
+	if send.Decision != Resend || attempt > send.Attempt-send.Tries {
+		return nil
+	}
+	proof := fmt.Sprintf("A late answer shows that attempt %d arrived as well.", attempt)
+	return b.raiseOvertaken(send, "A resent send may have arrived twice", proof, findDuplicate)
+}
+
+const findDuplicate = "Look for a duplicate at the provider. Then dismiss this."
+
+func (b *Batch) raiseOvertaken(send Send, title, proof, advice string) error {
 	_, err := incidents.Raise(b.tx, incidents.Report{
-		Cause: "overtaken:" + after.ID.String(), Kind: incidents.KindSystem, Source: route.ID, Severity: route.Severity,
-		SendID: after.ID, Dismissible: true, Title: title + ": " + after.Name(),
-		Detail: before.DecidedBy + " " + verb + " it, and then proof came. " + after.Reason,
+		Cause: "overtaken:" + send.ID.String(), Kind: incidents.KindSystem, Source: send.Destination,
+		Severity: b.service.Route(send.Destination).Severity, SendID: send.ID, Dismissible: true, Title: title + ": " + send.Name(),
+		Detail: "It was " + participles[send.Decision] + " by " + send.DecidedBy + ", and then proof came. " + proof,
 		Doing:  "It now counts as sent, and will not be attempted again.", Advice: advice,
 	})
 	return err

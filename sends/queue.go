@@ -97,17 +97,20 @@ func (b *Batch) Finish(send *Send, attempt int, reading Reading) (inTime bool, e
 	if reading.Rule != nil {
 		detail["rule"] = b.service.Route(send.Destination).Scrub(reading.Rule.When.String())
 	}
-	inTime = send.State == Sending && send.Attempt == attempt
+	before := send.Status
 	if err = b.apply(send, e, detail); errors.Is(err, errStale) {
 		if *send, err = lock(b.tx, send.ID); err == nil {
-			inTime = send.State == Sending && send.Attempt == attempt
+			before = send.Status
 			err = b.apply(send, e, detail)
 		}
 	}
 	if err == nil && !fresh {
 		err = b.addLateOutcome(*send, attempt, reading)
 	}
-	return inTime, err
+	if err == nil && before.State == Sent && reading.Outcome == retry.Sent {
+		err = b.noteDuplicate(*send, attempt)
+	}
+	return before.State == Sending && before.Attempt == attempt, err
 }
 
 // Lock reads a send, and keeps others from changing it until the transaction ends.

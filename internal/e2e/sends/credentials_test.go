@@ -1,8 +1,14 @@
 package sends_test
 
 import (
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
 	"fmt"
+	"io"
+	"log"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"sync/atomic"
 	"testing"
@@ -92,4 +98,24 @@ func TestSendsGoThroughTheUsualProxyAndAreSigned(t *testing.T) {
 	require.Equal(t, "http://provider.invalid/hook", arrival.URI)
 	require.Equal(t, send.ID, arrival.Header.Get("Webhook-Id"))
 	requireSigned(t, arrival)
+}
+
+func TestAPrivateAuthorityAndAClientCertificate(t *testing.T) {
+	t.Parallel()
+	provider := testkit.NewProvider(t)
+	server := httptest.NewUnstartedServer(provider)
+	server.TLS = &tls.Config{ClientAuth: tls.RequireAnyClientCert}
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	t.Cleanup(server.Close)
+	key, err := x509.MarshalPKCS8PrivateKey(server.TLS.Certificates[0].PrivateKey)
+	require.NoError(t, err)
+	certFile := testkit.WriteFile(t, "cert.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	keyFile := testkit.WriteFile(t, "key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
+
+	s := testkit.Serve(t, testkit.SQLite(t), pay(server.URL, "max_attempts: 1")+
+		fmt.Sprintf("  private: {http: {url: %q, tls: {ca_file: %[2]q, cert_file: %[2]q, key_file: %q}}}", server.URL, certFile, keyFile))
+	require.Contains(t, s.AwaitSend(s.Hand("pay", "k").ID, "stalled").Attempts[0].Detail, "the certificate was not accepted")
+	require.Contains(t, s.AwaitSend(s.Hand("private", "k").ID, "sent").Attempts[0].Detail, "TLS agreed")
+	require.Len(t, provider.Arrivals(), 1)
 }

@@ -100,3 +100,17 @@ func TestProceedObeysThePauseTheBreakerTheRateAndExpiry(t *testing.T) {
 		require.WithinDuration(t, time.Now().Add(time.Hour), second.NextAttemptAt, time.Minute)
 	})
 }
+
+func TestALateSentAfterAResendIsToldAsADuplicate(t *testing.T) {
+	testkit.Engines(t, func(t *testing.T, database string) {
+		s := testkit.Serve(t, database, "destinations: {pay: {reported: {}, timeout: 5m}}")
+		first := ask(s, "k")
+		s.Decide(report(s, first, "unknown"), "resend", "").Want(http.StatusOK)
+		second := ask(s, "k")
+		report(s, second, "sent")
+		report(s, second, "sent")
+		require.Empty(t, s.OpenEntries())
+		report(s, first, "sent")
+		require.Contains(t, s.AwaitEntries(1)[0].Detail, "attempt 1 arrived as well")
+	})
+}
