@@ -69,6 +69,7 @@ func (m Mail) Dial(ctx context.Context, began time.Time, trace *Trace) (net.Conn
 		return nil, err
 	}
 	trace.Connected = Since(began)
+	conn = Bounded(conn)
 	context.AfterFunc(ctx, func() { _ = conn.Close() })
 	if m.Security != ImplicitTLS {
 		return conn, nil
