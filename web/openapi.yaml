@@ -940,7 +940,7 @@ components:
     ProbeState:
       description: A `shaky` probe passed only after a retry, or was throttled.
       type: string
-      enum: [pending, up, shaky, down, paused]
+      enum: [pending, up, shaky, down]
 
     CheckResult:
       type: string
@@ -1010,6 +1010,8 @@ components:
         checks: {type: integer}
         failed: {type: integer}
         shaky: {type: integer}
+        uptime: {type: number, minimum: 0, maximum: 1}
+        latency_ms: {type: number}
 
     EntryKind:
       type: string
