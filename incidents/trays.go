@@ -84,11 +84,15 @@ func (s Selection) Sends(q store.Querier, limit int) ([]store.ID, error) {
 
 // SendAfter gives the send whose entry comes after this one among those to
 // decide, or the first if none does. It is zero when there is no other.
-func SendAfter(q store.Querier, entry Entry) (store.ID, error) {
-	c := Selection{Tray: ToDecide}.clauses(q.Now())
-	c.And("send_id > 0 AND id <> ?", entry.ID)
-	behind := `(severity, opened_at, id) < (` + c.Arg(entry.Severity) + `, ` + c.Arg(entry.OpenedAt) + `, ` + c.Arg(entry.ID) + `)`
-	return store.Value[store.ID](q, `SELECT send_id FROM entries`+c.Where()+` ORDER BY `+behind+`, severity, opened_at, id LIMIT 1`, c.Args...)
+func SendAfter(q store.Querier, entry Entry) (send store.ID, err error) {
+	for _, side := range []string{">", "<"} {
+		c := Selection{Tray: ToDecide}.clauses(q.Now())
+		c.And("send_id > 0 AND (severity, opened_at, id) "+side+" (?, ?, ?)", entry.Severity, entry.OpenedAt, entry.ID)
+		if send, err = store.Value[store.ID](q, `SELECT send_id FROM entries`+c.Where()+worstFirst+` LIMIT 1`, c.Args...); err != nil || send != 0 {
+			break
+		}
+	}
+	return send, err
 }
 
 // Latest gives the cause's open entry, or else the one that it had last.

@@ -1,8 +1,10 @@
 -- +goose Up
 
--- The inbox is counted, grouped and sorted from this index alone.
-CREATE INDEX entries_inbox ON entries (kind, source, severity, opened_at, caused_by, snoozed_until, send_id, dismissible, taken_by, state)
-    WHERE state = 'open';
+-- Open entries are counted, grouped and sorted from this index alone, for the inbox and for alerts.
+CREATE INDEX entries_inbox ON entries (state, caused_by, kind, source, severity, opened_at, id,
+    snoozed_until, send_id, dismissible, taken_by, quiet_until, recurrences) WHERE state = 'open';
+DROP INDEX entries_by_closing;
+CREATE INDEX entries_by_closing ON entries (closed_at, id, kind, source, severity) WHERE closed_at > 0;
 
 -- The sends that one bulk decision covered. They go when their sends do.
 CREATE TABLE bulk_sends (

@@ -103,9 +103,11 @@ func TestNoPageHasASeriousAccessibilityFinding(t *testing.T) {
 	for _, scene := range scenes {
 		scene.open(b)
 		run(b, chromedp.Evaluate[bool](string(axe)+";true"))
-		for _, scheme := range []string{"light", "dark"} {
+		// Only colour differs in the dark.
+		for scheme, rules := range map[string]string{"light": "", "dark": `runOnly: ["cat.color"]`} {
 			b.prefer(scheme)
-			findings = append(findings, eval[[]string](b, `axe.run({preload: false, resultTypes: ["violations"]}).then(({violations}) => violations
+			findings = append(findings, eval[[]string](b, `axe.run({preload: false, resultTypes: ["violations"], `+rules+`})
+				.then(({violations}) => violations
 				.filter(({impact}) => impact === "serious" || impact === "critical")
 				.map(({id, nodes}) => [%s, %s, id, nodes[0].html, nodes[0].failureSummary].join(": ")))`, scene.name, scheme)...)
 		}
