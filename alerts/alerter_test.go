@@ -86,3 +86,23 @@ func TestPruningKeepsTheLastDelivery(t *testing.T) {
 		require.Equal(t, []sends.State{sends.Queued}, statesAfterPruning(db.Now().Add(time.Hour)))
 	})
 }
+
+// A plan that is quadratic outlasts the transaction's time limit.
+func TestAVeryFullInboxCanBeAnnouncedAgain(t *testing.T) {
+	const entries = 30_000
+	testkit.Stores(t, func(t *testing.T, db *store.DB) {
+		require.NoError(t, db.Write(t.Context(), func(tx *store.Tx) error {
+			return tx.Exec(`INSERT INTO entries (id, cause, kind, source, severity, state, title, detail, doing, advice, runbook, link,
+					dismissible, tally, send_id, caused_by, quiet_until, stale_at, opened_at)
+				WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < $1)
+				SELECT i, 'cause:' || i, 'external', 'app', 'warning', 'open', '', '', '', '', '', '', FALSE, 0, 0, 0, 0, 0, 1 FROM n`, entries)
+		}))
+		for round, newcomers := range []int{entries, 0} {
+			seen, err := Rule{}.tally(db.Read(t.Context()), "all")
+			require.NoError(t, err)
+			n := notice{Rule: "all", Sequence: int64(round + 1)}
+			require.NoError(t, db.Write(t.Context(), func(tx *store.Tx) error { return Rule{}.announce(tx, &n) }))
+			require.Equal(t, []int{entries, newcomers, newcomers}, []int{n.Count, n.New, seen.newcomers})
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package alerts
 
 import (
+	"strings"
 	"time"
 
 	"github.com/needsyou/needsyou/incidents"
@@ -47,18 +48,22 @@ func counts(c *store.Clauses, now time.Time) string {
 	return `e.caused_by = 0 AND e.snoozed_until <= ` + c.Arg(now)
 }
 
-// sameNews pairs an entry with its announcement "a". An entry is news again once
-// it has reopened, woken from a snooze, or got worse.
-const sameNews = `a.entry_id = e.id AND a.opened_at = e.opened_at AND a.snoozed_until = e.snoozed_until AND a.severity <= e.severity`
+// sameNews holds while an entry is as its announcement "a" had it. It is news
+// again once it has reopened, woken from a snooze, or got worse.
+//
+// Queries pair the two in a subquery on the primary key. A join takes quadratic
+// time on PostgreSQL just after a burst, when its statistics still show empty tables.
+const sameNews = `a.opened_at = e.opened_at AND a.snoozed_until = e.snoozed_until AND a.severity <= e.severity`
 
 func (r Rule) tally(q store.Querier, id string) (t tally, err error) {
 	c := r.matching(q.Now())
 	counted := counts(c, q.Now())
+	announced := `(SELECT ` + sameNews + ` FROM announced a WHERE a.rule = ` + c.Arg(id) + ` AND a.entry_id = e.id)`
 	query := `SELECT COUNT(*) FILTER (WHERE ` + counted + `),
-			COUNT(*) FILTER (WHERE ` + counted + ` AND a.entry_id IS NULL),
+			COUNT(*) FILTER (WHERE ` + counted + ` AND ` + announced + ` IS NOT TRUE),
 			COUNT(*) FILTER (WHERE ` + counted + ` AND e.taken_by = ''),
 			COUNT(*) FILTER (WHERE NOT (` + counted + `))
-		FROM entries e LEFT JOIN announced a ON a.rule = ` + c.Arg(id) + ` AND ` + sameNews + c.Where()
+		FROM entries e` + c.Where()
 	err = q.Each(func(row store.Row) error { return row.Scan(&t.counted, &t.newcomers, &t.untaken, &t.aside) }, query, c.Args...)
 	return t, err
 }
@@ -68,15 +73,15 @@ func (r Rule) tally(q store.Querier, id string) (t tally, err error) {
 func (r Rule) announce(tx *store.Tx, n *notice) error {
 	c := r.matching(tx.Now())
 	c.And(counts(c, tx.Now()))
-	rule := c.Arg(n.Rule)
+	rule, counted := c.Arg(n.Rule), strings.TrimPrefix(c.Where(), " WHERE ")
 	if err := tx.Exec(`DELETE FROM announced AS a WHERE a.rule = `+rule+`
-		AND NOT EXISTS (SELECT 1 FROM entries e`+c.Where()+` AND `+sameNews+`)`, c.Args...); err != nil {
+		AND (SELECT `+counted+` AND `+sameNews+` FROM entries e WHERE e.id = a.entry_id) IS NOT TRUE`, c.Args...); err != nil {
 		return err
 	}
 	sequence := c.Arg(n.Sequence)
 	if err := tx.Exec(`INSERT INTO announced (rule, entry_id, sequence, opened_at, snoozed_until, severity)
 		SELECT CAST(`+rule+` AS TEXT), e.id, CAST(`+sequence+` AS BIGINT), e.opened_at, e.snoozed_until, e.severity
-		FROM entries e`+c.Where()+` ON CONFLICT DO NOTHING`, c.Args...); err != nil {
+		FROM entries e WHERE `+counted+` ON CONFLICT DO NOTHING`, c.Args...); err != nil {
 		return err
 	}
 	if err := tx.Each(func(row store.Row) error { return row.Scan(&n.Count, &n.New) },

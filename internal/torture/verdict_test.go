@@ -210,7 +210,7 @@ func (v *verdict) report() string {
 	row("ended", "%s sent, %s refused, %s cancelled", words.Number(v.ended["sent"]), words.Number(v.ended["refused"]), words.Number(v.ended["cancelled"]))
 	row("proved by evidence", "%s", words.Number(v.proved))
 	row("needed a person", "%s, or %.1f%%: %s", words.Number(people), 100*float64(people)/float64(v.sends), strings.Join(each, ", "))
-	row("resent by a person", "%s, after which %s took effect twice", words.Count(v.resent, "time"), words.Count(v.doneAgain, "send"))
+	row("resent by a person", "%s, some without looking, so that %s took effect twice", words.Count(v.resent, "time"), words.Count(v.doneAgain, "send"))
 	for _, p := range promises {
 		row(string(p), "broken %s", words.Count(len(v.broken[p]), "time"))
 	}

@@ -34,11 +34,11 @@ alerts: {all: {title: Anything, count: 12, notify: [ops]}}`, channel))
 	for i := range 12 {
 		raiseWith(t, s, fmt.Sprint(i), testkit.Object{"title": awkward, "detail": strings.Repeat("&", 1500), "severity": "critical"})
 	}
-	awaitDelivery(t, s, "all", 1, "sent")
+	awaitDelivery(t, s, 1, "sent")
 	for i := range 12 {
 		drain(t, s, fmt.Sprint(i))
 	}
-	awaitDelivery(t, s, "all", 2, "sent")
+	awaitDelivery(t, s, 2, "sent")
 	return s
 }
 
@@ -53,7 +53,7 @@ func requireHidden(t *testing.T, s *testkit.Service, secrets ...string) {
 	require.NoError(t, err)
 	require.Contains(t, string(stored), "All clear: Anything")
 	for _, secret := range secrets {
-		require.False(t, strings.Contains(seen+s.Log()+string(stored), secret), secret)
+		require.Zero(t, strings.Count(seen+s.Log()+string(stored), secret), secret)
 	}
 }
 

@@ -18,12 +18,12 @@ func TestANoticeSurvivesAnOutageAndIsNotRepeatedByARestart(t *testing.T) {
 		ops.Down()
 		s := testkit.Serve(t, database, ops.config(`all: {update_every: 0s, notify: [ops]}`))
 		raise(t, s, "a", "critical")
-		awaitDelivery(t, s, "all", 1, "queued")
+		awaitDelivery(t, s, 1, "queued")
 		s.Kill()
 
 		ops.Up()
 		s.Start()
-		awaitDelivery(t, s, "all", 1, "sent")
+		awaitDelivery(t, s, 1, "sent")
 		s.Stop()
 		s.Start()
 		raise(t, s, "b", "critical")
@@ -38,13 +38,13 @@ func TestANewerNoticeSupersedesOneThatIsWaiting(t *testing.T) {
 		s := testkit.Serve(t, database, ops.config(`all: {notify: [ops]}`))
 		s.Do(http.MethodPut, "/api/v1/destinations/channel:ops/pause", testkit.Object{"reason": "Moving the hook"}).Want(http.StatusOK)
 		raise(t, s, "a", "critical")
-		awaitDelivery(t, s, "all", 1, "queued")
+		awaitDelivery(t, s, 1, "queued")
 		drain(t, s, "a")
-		awaitDelivery(t, s, "all", 2, "queued")
+		awaitDelivery(t, s, 2, "queued")
 		require.Equal(t, "cancelled", rule(t, s, "all").Deliveries[1].State)
 
 		s.Do(http.MethodDelete, "/api/v1/destinations/channel:ops/pause", nil)
-		awaitDelivery(t, s, "all", 2, "sent")
+		awaitDelivery(t, s, 2, "sent")
 		require.Equal(t, []string{"all cleared 0"}, ops.story())
 	})
 }
@@ -120,12 +120,12 @@ func TestReplicasAnnounceOnce(t *testing.T) {
 	config := ops.config(`all: {notify: [ops]}`)
 	replicas := []*testkit.Service{testkit.Serve(t, database, config), testkit.Serve(t, database, config)}
 	raise(t, replicas[0], "a", "critical")
-	awaitDelivery(t, replicas[1], "all", 1, "sent")
+	awaitDelivery(t, replicas[1], 1, "sent")
 
 	owner := slices.IndexFunc(replicas, func(s *testkit.Service) bool { return strings.Contains(s.Log(), "alert fired") })
 	replicas[owner].Kill()
 	drain(t, replicas[1-owner], "a")
-	awaitDelivery(t, replicas[1-owner], "all", 2, "sent")
+	awaitDelivery(t, replicas[1-owner], 2, "sent")
 	require.Equal(t, []string{"all fired 1", "all cleared 0"}, ops.story())
 }
 

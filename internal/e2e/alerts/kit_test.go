@@ -2,6 +2,7 @@ package alerts_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"net/http"
 	"slices"
@@ -12,7 +13,10 @@ import (
 	"github.com/needsyou/needsyou/internal/testkit"
 )
 
-func TestMain(m *testing.M) { testkit.Main(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "6") // These tests mostly wait for notices to settle. The command line still wins.
+	testkit.Main(m)
+}
 
 // notice is what a webhook gets.
 type notice struct {
@@ -124,11 +128,11 @@ func rule(t *testing.T, s *testkit.Service, id string) status {
 	return rules[at]
 }
 
-// awaitDelivery waits until a rule's newest delivery has a sequence, and its send a state.
-func awaitDelivery(t *testing.T, s *testkit.Service, id string, sequence int, state string) {
+// awaitDelivery waits until the newest delivery of the rule "all" has a sequence, and its send a state.
+func awaitDelivery(t *testing.T, s *testkit.Service, sequence int, state string) {
 	t.Helper()
 	testkit.Await(t, fmt.Sprintf("notice %d to be %s", sequence, state), func() bool {
-		deliveries := rule(t, s, id).Deliveries
+		deliveries := rule(t, s, "all").Deliveries
 		return len(deliveries) > 0 && deliveries[0].Sequence == sequence && deliveries[0].State == state
 	})
 }
