@@ -5,8 +5,6 @@
 // the pictures included, is styled through classes.
 package views
 
-//go:generate go tool templ generate
-
 import (
 	"cmp"
 	"net/url"

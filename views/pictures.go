@@ -31,7 +31,9 @@ func (l *layer) bar(column, height int) {
 	}
 }
 
-func viewBox(columns int) string { return fmt.Sprintf("0 0 %d %d", columns*columnWidth-1, pictureHeight) }
+func viewBox(columns int) string {
+	return fmt.Sprintf("0 0 %d %d", columns*columnWidth-1, pictureHeight)
+}
 
 func latest(marks []health.Mark, n int) []health.Mark { return marks[max(len(marks)-n, 0):] }
 

@@ -471,7 +471,7 @@ func probeFacts(p Page, probe health.Status) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if probe.Pause == nil {
-			templ_7745c5c3_Err = timeFact(p, "Next due", probe.NextAt).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = timeFact(p, "Check due", probe.NextAt).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -142,10 +142,11 @@ func (d CaseData) latestEvidence() (latest sends.Event, found bool) {
 	return latest, found
 }
 
-// preview is the start of some untrusted bytes: JSON indented, text as it is, anything else in hexadecimal.
+// preview is the start of some untrusted bytes: long JSON indented, text as it is, anything else in hexadecimal.
 func preview(content []byte, limit int) (text string, whole bool) {
+	const oneLine = 60
 	var indented bytes.Buffer
-	if len(content) <= limit && json.Indent(&indented, content, "", "  ") == nil && indented.Len() <= limit {
+	if len(content) > oneLine && len(content) <= limit && json.Indent(&indented, content, "", "  ") == nil && indented.Len() <= limit {
 		content = indented.Bytes()
 	}
 	text = words.Cut(string(content[:min(len(content), limit+1)]), limit)

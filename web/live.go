@@ -23,6 +23,8 @@ const (
 	// restFactor is how many times longer a round lasts than its pages took to
 	// draw, which keeps live updates to a few percent of one core.
 	restFactor = 30
+	// tabCost is added to that time for each tab, since a shared page has still to be served.
+	tabCost = 500 * time.Microsecond
 	// maxSharedPages bounds the memory of a round.
 	maxSharedPages = 256
 )
@@ -127,7 +129,7 @@ func drain(changes map[string]<-chan struct{}) (topics []string) {
 func (l *live) rest() time.Duration {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.spent * restFactor
+	return (l.spent + time.Duration(len(l.tabs))*tabCost) * restFactor
 }
 
 // tell starts a round.

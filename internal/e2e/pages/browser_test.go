@@ -156,9 +156,9 @@ func (b *browser) typeIn(id, text string) {
 	b.keys(text)
 }
 
-func (b *browser) value(id string) string {
+func (b *browser) note() string {
 	b.t.Helper()
-	return eval[string](b, `document.getElementById(%s).value`, id)
+	return eval[string](b, `document.getElementById("note").value`)
 }
 
 func (b *browser) choose(id, value string) {

@@ -31,7 +31,7 @@ destinations:
   payments:
     title: Payments
     http: {url: %q}
-    breaker: {failures: 1000}
+    breaker: {failures: 10000}
 `, provider.URL)
 	return &desk{testkit.Serve(t, database, config+more), t, provider}
 }

@@ -17,7 +17,7 @@ func TestASwallowedChargeIsDecidedAndAudited(t *testing.T) {
 		require.Equal(t, "(1) Inbox · Needs You", eval[string](b, `document.title`))
 		b.follow("May have arrived: Send order-1042")
 		b.sees("It may have arrived.")
-		b.sees(`"key": "order-1042"`)
+		b.sees(`{"key":"order-1042"}`)
 
 		b.typeIn("note", "It is on the statement.")
 		b.follow("Mark as sent")
@@ -46,7 +46,7 @@ func TestARiskyResendAsksTwice(t *testing.T) {
 		b.typeIn("note", "Support found no charge.")
 		b.follow("Send again…")
 		b.sees("If it did arrive, it will arrive twice.")
-		require.Equal(t, "Support found no charge.", b.value("note"))
+		require.Equal(t, "Support found no charge.", b.note())
 		require.Equal(t, "uncertain", d.Send(send.ID).State)
 
 		b.follow("Send 1 again")

@@ -22,7 +22,7 @@ func TestTheSecondToDecideIsToldWhoActed(t *testing.T) {
 	day.follow("Mark as sent")
 	night.follow("Cancel the send")
 	night.sees("It was marked as sent by day.")
-	require.Equal(t, "A note from night", night.value("note"))
+	require.Equal(t, "A note from night", night.note())
 	require.Len(t, d.Audit("send.decided"), 1)
 	require.Equal(t, "sent", d.Send(send.ID).State)
 
@@ -50,13 +50,13 @@ func TestNothingMovesUnderAHalfTypedNote(t *testing.T) {
 
 	b.press("Update now")
 	b.sees("From a colleague")
-	require.Equal(t, "Half a thought", b.value("note"))
+	require.Equal(t, "Half a thought", b.note())
 
 	d.Decide(send, "cancel", "").Want(http.StatusOK)
 	b.await(`document.title.startsWith("(1)")`)
 	b.press("Update now")
 	b.sees("It was cancelled.")
-	require.Equal(t, "Half a thought", b.value("note"))
+	require.Equal(t, "Half a thought", b.note())
 }
 
 func TestNothingMovesUnderASelection(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/needsyou/needsyou/internal/testkit"
 )
@@ -27,6 +28,7 @@ func TestLargeAndBinaryPayloadsArePreviewedAndDownloaded(t *testing.T) {
 	d.provider.Script()
 	for key, c := range map[string]struct{ payload, preview string }{
 		"large":  {strings.Repeat("<", 10<<20), "This is only the start of it."},
+		"json":   {`{"id":12345678901234567890123,"text":"` + strings.Repeat("a", 60) + `"}`, "\n  &#34;id&#34;: 12345678901234567890123,\n"},
 		"binary": {"\x89PNG\r\n\x1a\n\x00\xff", "89 50 4e 47"},
 	} {
 		send := d.HandOver(testkit.Object{
@@ -74,6 +76,30 @@ func TestBadInputIsNamedAndWhatWasTypedIsKept(t *testing.T) {
 		require.Contains(t, d.With("Accept", "text/html").Get(path).Want(http.StatusNotFound).Body, "There is nothing here", path)
 	}
 	require.Contains(t, d.Get("/sends?state=UNCERTAIN").Want(http.StatusOK).Body, "order-1")
+}
+
+func TestAGroupOverTheLimitIsDecidedInRounds(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, testkit.SQLite(t), "")
+	var apps errgroup.Group
+	apps.SetLimit(32)
+	for i := range 2005 {
+		apps.Go(func() error {
+			_, err := d.Try(http.MethodPost, "/api/v1/sends", testkit.Object{"destination": "payments", "key": strconv.Itoa(i), "body": "{}"})
+			return err
+		})
+	}
+	require.NoError(t, apps.Wait())
+	testkit.Await(t, "one row for them all", func() bool { return strings.Contains(d.Get("/").Body, "2,005 sends to payments may have arrived") })
+
+	page := d.submit("/decisions/confirm?kind=uncertain_send&source=payments", url.Values{"action": {"cancel"}, "scope": {"all"}}).Want(http.StatusOK).Body
+	require.Contains(t, page, "Cancel 2,000 sends?")
+	require.Contains(t, page, "The other 5 stay in the inbox")
+	require.Less(t, len(page), 150_000)
+	counted := regexp.MustCompile(`name="send" value="([^"]+)"`).FindStringSubmatch(page)[1]
+	report := d.submit("/decisions", url.Values{"action": {"cancel"}, "send": {counted}}).Want(http.StatusSeeOther).Header.Get("Location")
+	require.Contains(t, d.Get(report+"?cursor=1950").Want(http.StatusOK).Body, "2,000 sends cancelled")
+	require.Len(t, d.OpenEntries(), 5)
 }
 
 func TestAViewerHasNoButtonsAndEveryLinkKeepsTheBasePath(t *testing.T) {

@@ -24,10 +24,10 @@ func TestScreenshots(t *testing.T) {
 	demo := startDemo(t)
 	b := newBrowser(t, demo.URL)
 	b.prefer("light")
-	take := func(name, path string, height int64) {
-		run(b, chromedp.EmulateViewport(1160, height, chromedp.EmulateScale(1.5)))
+	run(b, chromedp.EmulateViewport(1200, 640, chromedp.EmulateScale(1.5)))
+	take := func(name, path string) {
 		b.visit(path)
-		require.NoError(t, os.WriteFile(filepath.Join(folder, name), run(b, chromedp.CaptureScreenshot()), 0o644))
+		require.NoError(t, os.WriteFile(filepath.Join(folder, name), run(b, chromedp.FullScreenshot(100)), 0o644))
 	}
 
 	var uncertain testkit.Entry
@@ -43,8 +43,8 @@ func TestScreenshots(t *testing.T) {
 		}
 		return has("uncertain_send") && has("probe")
 	})
-	take("inbox.png", "/", 760)
-	take("case-file.png", "/sends/"+uncertain.SendID, 960)
+	take("inbox.png", "/")
+	take("case-file.png", "/sends/"+uncertain.SendID)
 }
 
 func startDemo(t *testing.T) testkit.Client {
