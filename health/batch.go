@@ -3,6 +3,7 @@ package health
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/needsyou/needsyou/audit"
 	"github.com/needsyou/needsyou/incidents"
@@ -22,8 +23,10 @@ type standing struct {
 // batch is one run of a turn's transaction. It changes copies, which become the
 // scheduler's own only after the commit.
 type batch struct {
-	s       *scheduler
-	tx      *store.Tx
+	s  *scheduler
+	tx *store.Tx
+	// began is when the turn did, before any wait for the database.
+	began   time.Time
 	catalog *catalog
 	orphans []string
 
@@ -34,16 +37,24 @@ type batch struct {
 	checked bool
 }
 
-func (s *scheduler) newBatch(tx *store.Tx) *batch {
+func (s *scheduler) newBatch(tx *store.Tx, began time.Time) *batch {
 	return &batch{
-		s: s, tx: tx, catalog: s.catalog.Load(), orphans: s.orphans,
+		s: s, tx: tx, began: began, catalog: s.catalog.Load(), orphans: s.orphans,
 		before: s.standings, changed: map[string]*standing{}, urgent: map[string]bool{},
 	}
 }
 
 func (b *batch) apply(finished []*job) error {
-	steps := []func() error{b.adopt, b.retire, b.followPauses, func() error { return b.takeResults(finished) }, b.takeSignals, b.missHeartbeats, b.settleEntries, b.save}
-	for _, step := range steps {
+	for _, step := range []func() error{
+		b.adopt,
+		b.retire,
+		b.followPauses,
+		func() error { return b.takeResults(finished) },
+		b.takeSignals,
+		b.missHeartbeats,
+		b.settleEntries,
+		b.save,
+	} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -135,12 +146,11 @@ func (b *batch) takeSignal(p *Probe, sig signal) error {
 	return nil
 }
 
+// missHeartbeats blames no job for a ping that the database may be holding up.
 func (b *batch) missHeartbeats() error {
-	if b.s.db.Trouble() != nil {
-		return nil // Pings that came meanwhile are still on their way.
-	}
+	troubled := b.s.db.Trouble() != nil
 	for _, id := range b.catalog.heartbeats {
-		if s := b.get(id); !s.paused && !s.nextAt.After(b.tx.Now()) {
+		if s := b.get(id); !troubled && !s.paused && !s.nextAt.After(b.began) {
 			if err := b.take(id, b.catalog.probes[id].Heartbeat.miss(&b.edit(id).record, b.tx.Now())); err != nil {
 				return err
 			}

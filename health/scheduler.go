@@ -84,11 +84,12 @@ func (s *scheduler) turn(ctx context.Context) error {
 	s.mu.Unlock()
 
 	var b *batch
+	began := s.db.Now()
 	if err := s.db.Write(ctx, func(tx *store.Tx) error {
 		if err := tx.Fence(s.lease); err != nil {
 			return err
 		}
-		b = s.newBatch(tx)
+		b = s.newBatch(tx, began)
 		return b.apply(finished)
 	}); err != nil {
 		return err

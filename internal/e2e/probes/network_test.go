@@ -86,6 +86,9 @@ func TestDNS(t *testing.T) {
 		outcome{"moved", ask("shop.test", "A", `'"192.0.2.8" in json'`), "down", `json is ["192.0.2.7"]`, 1},
 		outcome{"mx", ask("shop.test", "MX", `'json == ["mail.shop.test"]'`), "up", "mail.shop.test", 1},
 		outcome{"spf", ask("shop.test", "TXT", `'body contains "v=spf1"'`), "up", "v=spf1", 1},
+		outcome{"ns", ask("shop.test", "NS", ""), "up", "ns.shop.test", 1},
+		outcome{"srv", ask("shop.test", "SRV", ""), "up", "sip.shop.test:5060", 1},
+		outcome{"cname", ask("shop.test", "CNAME", ""), "up", "cdn.shop.test", 1},
 		outcome{"no-type", ask("shop.test", "AAAA", ""), "down", "no AAAA record", 1},
 		outcome{"no-name", ask("gone.test", "A", ""), "down", "no A record", 1},
 		outcome{"failing", ask("failing.test", "A", ""), "down", "server misbehaving", 3},
@@ -97,9 +100,12 @@ func serveDNS(t *testing.T) (address string) {
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	records := map[dnsmessage.Type]dnsmessage.ResourceBody{
-		dnsmessage.TypeA:   &dnsmessage.AResource{A: [4]byte{192, 0, 2, 7}},
-		dnsmessage.TypeMX:  &dnsmessage.MXResource{MX: dnsmessage.MustNewName("mail.shop.test.")},
-		dnsmessage.TypeTXT: &dnsmessage.TXTResource{TXT: []string{"v=spf1 -all"}},
+		dnsmessage.TypeA:     &dnsmessage.AResource{A: [4]byte{192, 0, 2, 7}},
+		dnsmessage.TypeMX:    &dnsmessage.MXResource{MX: dnsmessage.MustNewName("mail.shop.test.")},
+		dnsmessage.TypeNS:    &dnsmessage.NSResource{NS: dnsmessage.MustNewName("ns.shop.test.")},
+		dnsmessage.TypeSRV:   &dnsmessage.SRVResource{Target: dnsmessage.MustNewName("sip.shop.test."), Port: 5060},
+		dnsmessage.TypeCNAME: &dnsmessage.CNAMEResource{CNAME: dnsmessage.MustNewName("cdn.shop.test.")},
+		dnsmessage.TypeTXT:   &dnsmessage.TXTResource{TXT: []string{"v=spf1 -all"}},
 	}
 	go func() {
 		for packet := make([]byte, 1500); ; {

@@ -1,7 +1,10 @@
 package probes
 
 import (
+	"crypto/tls"
 	"fmt"
+	"net"
+	"net/textproto"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -30,6 +33,21 @@ func TestRealSIPp(t *testing.T) {
 			w.awaitState("line", "down")
 		})
 	}
+}
+
+// Debian builds SIPp without TLS.
+func TestSIPOverTLS(t *testing.T) {
+	t.Parallel()
+	certificate := issue(t, "Trunk", 90*day, nil)
+	address := serveTCP(t, func(conn net.Conn) {
+		secure := textproto.NewConn(tls.Server(conn, &tls.Config{Certificates: []tls.Certificate{*certificate}}))
+		_, _ = secure.ReadLine()
+		header, _ := secure.ReadMIMEHeader()
+		_ = secure.PrintfLine("SIP/2.0 200 OK\r\nCall-ID: %s\r\n", header.Get("Call-ID"))
+	})
+	settings := fmt.Sprintf("sip: {address: %q, transport: tls, tls: {ca_file: %q}}, %s", address, certificateFile(t, certificate), onCall)
+	w := wantOutcomes(t, outcome{"trunk", settings, "up", "200 OK", 1})
+	require.True(t, certificate.Leaf.NotAfter.Equal(w.probe("trunk").Certificate.ExpiresAt))
 }
 
 // startSIPp answers each OPTIONS with the replies, in order.
