@@ -38,7 +38,7 @@ type Summary struct {
 func (m *Monitor) Summary(ctx context.Context) (Summary, error) {
 	c, q := m.catalog.Load(), m.db.Read(ctx)
 	summary := Summary{Total: len(c.ids), States: map[State]int{}}
-	states, err := readStates(q)
+	states, err := c.readStates(q)
 	if err != nil {
 		return summary, err
 	}
@@ -62,7 +62,7 @@ func (m *Monitor) Statuses(ctx context.Context, filter Filter, cursor string, li
 	if cursor != "" && !strings.Contains(cursor, ":") {
 		return store.Page[Status]{}, fault.Field("cursor", `must be the "next" of an earlier answer`)
 	}
-	states, err := readStates(q)
+	states, err := c.readStates(q)
 	if err != nil {
 		return store.Page[Status]{}, err
 	}
@@ -95,13 +95,17 @@ func (f Filter) picks(id string, p *Probe, state State) bool {
 		(f.Search == "" || strings.Contains(strings.ToLower(id+"\n"+p.Title), strings.ToLower(strings.TrimSpace(f.Search))))
 }
 
-func readStates(q store.Querier) (map[string]State, error) {
-	states := map[string]State{}
+// readStates asks for one row a state, which costs far less than one a probe.
+func (c *catalog) readStates(q store.Querier) (map[string]State, error) {
+	states := make(map[string]State, len(c.ids))
 	err := q.Each(func(row store.Row) error {
-		var id, state string
-		err := row.Scan(&id, &state)
-		states[id] = State(state)
+		var state State
+		var ids string
+		err := row.Scan(&state, &ids)
+		for id := range strings.FieldsSeq(ids) {
+			states[id] = state
+		}
 		return err
-	}, `SELECT id, state FROM probes`)
+	}, `SELECT state, STRING_AGG(id, ' ') FROM probes GROUP BY state`)
 	return states, err
 }
