@@ -44,7 +44,7 @@ torture: build ## Run the fault-injection test at full length.
 
 fuzz: ## Run each fuzz test for FUZZTIME.
 	grep -ro --include='*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
-		go test -run='^$$' -fuzz="^$$name$$" -fuzztime=$(FUZZTIME) "$$(dirname "$$file")" || exit; \
+		go test -run='^$$' -fuzz="^$$name$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=100x "$$(dirname "$$file")" || exit; \
 	done
 
 screenshots: build ## Take the manual's pictures again.

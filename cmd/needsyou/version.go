@@ -9,8 +9,8 @@ import (
 type versionCommand struct{}
 
 func (versionCommand) Run() error {
-	fmt.Printf("needsyou %s (%s, %s/%s)\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
-	return nil
+	_, err := fmt.Printf("needsyou %s (%s, %s/%s)\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return err
 }
 
 // version is the module's, which the go command takes from the tag or the commit.

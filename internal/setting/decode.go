@@ -57,7 +57,7 @@ func (s Source) decode(node *yaml.Node, v reflect.Value, at Check) {
 		v = v.Elem()
 		setDefaults(v)
 	}
-	_, isText := v.Addr().Interface().(encoding.TextUnmarshaler)
+	_, isText := reflect.TypeAssert[encoding.TextUnmarshaler](v.Addr())
 	switch {
 	case isText:
 		s.scalar(node, v, at)
@@ -79,7 +79,7 @@ func setDefaults(v reflect.Value) {
 	for _, field := range fields(v) {
 		setDefaults(field)
 	}
-	if defaulter, ok := v.Addr().Interface().(Defaulter); ok {
+	if defaulter, ok := reflect.TypeAssert[Defaulter](v.Addr()); ok {
 		defaulter.Default()
 	}
 }
@@ -108,7 +108,7 @@ func (s Source) structure(node *yaml.Node, v reflect.Value, at Check) {
 			at.At(pair.key).Failf("unknown key; %s", expected(slices.Sorted(maps.Keys(known))))
 		}
 	}
-	if validator, ok := v.Addr().Interface().(Validator); ok {
+	if validator, ok := reflect.TypeAssert[Validator](v.Addr()); ok {
 		validator.Validate(at)
 	}
 }
@@ -130,7 +130,7 @@ func (s Source) mapping(node *yaml.Node, v reflect.Value, at Check) {
 	for _, pair := range pairs {
 		item := reflect.New(v.Type().Elem()).Elem()
 		setDefaults(item)
-		if _, isText := item.Addr().Interface().(encoding.TextUnmarshaler); !isText && !validID.MatchString(pair.key) {
+		if _, isText := reflect.TypeAssert[encoding.TextUnmarshaler](item.Addr()); !isText && !validID.MatchString(pair.key) {
 			at.At(pair.key).Failf("an id is up to 100 letters, digits and - _ . @ +, starting with a letter or digit")
 		}
 		s.decode(pair.value, item, at.At(pair.key))
@@ -183,7 +183,7 @@ func (s Source) scalar(node *yaml.Node, v reflect.Value, at Check) {
 }
 
 func assign(v reflect.Value, text string) error {
-	if unmarshaler, ok := v.Addr().Interface().(encoding.TextUnmarshaler); ok {
+	if unmarshaler, ok := reflect.TypeAssert[encoding.TextUnmarshaler](v.Addr()); ok {
 		return unmarshaler.UnmarshalText([]byte(text))
 	}
 	switch v.Kind() {

@@ -87,7 +87,7 @@ func TestReadTakesAFileAsEditorsSaveIt(t *testing.T) {
 
 func TestReadNamesEachFault(t *testing.T) {
 	for text, want := range map[string]string{
-		"nmae: x":                              "line 1: nmae: unknown key; expected items, key, name, tags, wait or when",
+		"label: x":                             "line 1: label: unknown key; expected items, key, name, tags, wait or when",
 		"name: a\nName: b":                     "line 2: name: is given twice; the first is on line 1",
 		"name:":                                "line 1: name: has no value",
 		"name: [a]":                            "must be a single value",

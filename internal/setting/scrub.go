@@ -70,8 +70,8 @@ func secretsIn(v reflect.Value) (found []string) {
 	case reflect.Pointer, reflect.Interface:
 		return secretsIn(v.Elem())
 	case reflect.Struct:
-		for i := range v.NumField() {
-			found = append(found, secretsIn(v.Field(i))...)
+		for _, field := range v.Fields() {
+			found = append(found, secretsIn(field)...)
 		}
 	case reflect.Slice, reflect.Map:
 		for _, item := range v.Seq2() {

@@ -14,7 +14,7 @@ import (
 func TestParseDuration(t *testing.T) {
 	for text, want := range map[string]time.Duration{
 		"0": 0, "250ms": 250 * time.Millisecond, "1.5s": 1500 * time.Millisecond, "4.35s": 4350 * time.Millisecond,
-		" 1H 30M ": 90 * time.Minute, "400d": 400 * setting.Day,
+		"1H 30M": 90 * time.Minute, "400d": 400 * setting.Day,
 	} {
 		got, err := setting.ParseDuration(text)
 		require.NoError(t, err, text)

@@ -87,7 +87,7 @@ func listenLive(t *testing.T, address string, cookie *http.Cookie) (awaitEvent f
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
 	require.NoError(t, err)
 	request.AddCookie(cookie)
-	response, err := (&http.Client{Timeout: 2 * testkit.Patience}).Do(request) //nolint:bodyclose // The cleanup closes it.
+	response, err := (&http.Client{Timeout: 2 * testkit.Patience}).Do(request)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = response.Body.Close() })
 	lines := bufio.NewScanner(response.Body)
