@@ -123,6 +123,8 @@ func (b *Batch) objection(actor Actor, send Send, version int, action Action) *f
 		return fault.New(fault.Conflict, "This send has changed since version %d, so nothing was done. %s", version, send.lastChange())
 	case action == Resend && send.Expired(b.now):
 		return fault.New(fault.Conflict, "This send expired at %s, so nobody can send it.", words.Time(send.ExpiresAt))
+	case action == Resend && b.service.Route(send.Destination).Removed:
+		return fault.New(fault.Conflict, "The destination %s is not in the configuration, so its house rules cannot be checked. Put it back first.", send.Destination)
 	case !send.Allows(action):
 		return fault.New(fault.Conflict, "A send that is %s cannot be %s.", send.State, participles[action])
 	}

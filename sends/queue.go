@@ -82,8 +82,10 @@ func (b *Batch) Finish(send *Send, attempt int, reading Reading) (inTime bool, e
 		conflict: reading.Status == 409 && reading.Rule == nil, conclusive: reading.Rule != nil && reading.Rule.Conclusive,
 		rejected: reading.Unauthorized, refreshed: reading.Unauthorized && reading.Refreshing && !send.refreshed,
 	}
-	// The wait that a throttled answer asks for is the whole destination's.
-	if reading.RetryAfter > 0 && reading.Outcome != retry.Throttled {
+	// The wait that a throttled answer asks for is the whole destination's. A
+	// reported send has it too, since that is when its application is told to ask again.
+	route := b.service.Route(send.Destination)
+	if reading.RetryAfter > 0 && (reading.Outcome != retry.Throttled || route.Reported != nil) {
 		e.wait = reading.RetryAfter + 2*time.Millisecond // Times are stored rounded down.
 	}
 	fresh, err := b.addAttempt(*send, attempt, reading)
@@ -95,7 +97,7 @@ func (b *Batch) Finish(send *Send, attempt int, reading Reading) (inTime bool, e
 		detail["status"] = strconv.Itoa(reading.Status)
 	}
 	if reading.Rule != nil {
-		detail["rule"] = b.service.Route(send.Destination).Scrub(reading.Rule.When.String())
+		detail["rule"] = route.Scrub(reading.Rule.When.String())
 	}
 	before := send.Status
 	if err = b.apply(send, e, detail); errors.Is(err, errStale) {

@@ -107,11 +107,7 @@ func (b *Batch) receive(route *Route, receipt *condition.Input) (matched bool, e
 		b.service.log.Debug("a receipt names no send", "destination", route.ID, "reason", route.Scrub(keyErr.Error()))
 		return false, nil
 	}
-	send, matched, err := lockByKey(b.tx, route.ID, key)
-	// Some providers quote the idempotency key, which has the prefix.
-	if prefix := route.Idempotency; err == nil && !matched && prefix != nil && strings.HasPrefix(key, prefix.Prefix) {
-		send, matched, err = lockByKey(b.tx, route.ID, strings.TrimPrefix(key, prefix.Prefix))
-	}
+	send, matched, err := b.named(route, key)
 	if err != nil || !matched {
 		return false, err
 	}
@@ -121,4 +117,18 @@ func (b *Batch) receive(route *Route, receipt *condition.Input) (matched bool, e
 		Kind: EventReceipt, Actor: audit.System, Proves: proves, Text: "The provider sent a receipt. " + verdict,
 		Body: string(route.excerpt(receipt.Body, maxEvidenceBody)),
 	}, "A receipt from the provider proves that it arrived.")
+}
+
+// named finds the send that a receipt means. Some providers quote the idempotency
+// key, which has the prefix. A key that could mean either of two sends means neither.
+func (b *Batch) named(route *Route, key string) (Send, bool, error) {
+	send, found, err := lockByKey(b.tx, route.ID, key)
+	if err != nil || route.Idempotency == nil || strings.TrimPrefix(key, route.Idempotency.Prefix) == key {
+		return send, found, err
+	}
+	other, foundOther, err := lockByKey(b.tx, route.ID, strings.TrimPrefix(key, route.Idempotency.Prefix))
+	if foundOther {
+		return other, !found, err
+	}
+	return send, found, err
 }

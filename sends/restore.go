@@ -65,6 +65,11 @@ func restoreReport(from, until time.Time, doubted int) incidents.Report {
 }
 
 func (s *Service) doubtUnfinished(ctx context.Context) (doubted int, err error) {
+	// The notices that this queues have not gone anywhere, and are left out.
+	newest, err := store.Value[store.ID](s.db.Read(ctx), `SELECT COALESCE(MAX(id), 0) FROM sends`)
+	if err != nil {
+		return 0, err
+	}
 	tallies, err := s.Counts(ctx)
 	for destination := range tallies {
 		for _, state := range []State{Sending, Queued, Stalled} {
@@ -74,8 +79,8 @@ func (s *Service) doubtUnfinished(ctx context.Context) (doubted int, err error) 
 			var after store.ID
 			err = s.db.Batches(ctx, func(tx *store.Tx) (bool, error) {
 				b := s.Begin(tx)
-				some, err := store.All(tx, scanSend, selectSends+` WHERE destination = $1 AND state = $2 AND id > $3 ORDER BY id LIMIT $4`+tx.ForUpdate(),
-					destination, state, after, ageBatch)
+				some, err := store.All(tx, scanSend, selectSends+` WHERE destination = $1 AND state = $2 AND id > $3 AND id <= $4
+					ORDER BY id LIMIT $5`+tx.ForUpdate(), destination, state, after, newest, ageBatch)
 				for i := 0; err == nil && i < len(some); i++ {
 					err = b.apply(&some[i], restored{}, audit.Detail{"cause": "restore"})
 					tx.AfterCommit(func() {

@@ -101,7 +101,7 @@ func (r *Route) Scrub(text string) string {
 		text = r.transport.Scrub(text)
 	}
 	if r.Lookup != nil {
-		text = r.lookups.Scrub(text)
+		return r.lookups.Scrub(text)
 	}
 	return r.scrubber.Scrub(text)
 }
@@ -119,6 +119,8 @@ func (r *Route) ResendEffect(send Send, now time.Time) string {
 	switch {
 	case send.Expired(now):
 		return "It has expired, so nobody can send it."
+	case r.Removed:
+		return "Its destination is not in the configuration, so it cannot be sent."
 	case !send.InDoubt():
 		return "No attempt has arrived, so it cannot arrive twice."
 	case r.SafeToRepeat:

@@ -110,6 +110,8 @@ func (r *Route) read(result transport.Result, labels map[string]string) Reading 
 	for i := 0; result.Status != 0 && reading.Rule == nil && i < len(r.Responses); i++ {
 		rule := &r.Responses[i]
 		switch holds, err := rule.When.Holds(in); {
+		case result.Cut && rule.When.ReadsBody():
+			// What is missing from half a body says nothing of what the provider did.
 		case err != nil:
 			reading.Detail += " A rule did not match, because " + r.Scrub(err.Error()) + "."
 		case holds:

@@ -48,6 +48,11 @@ func (p program) String() string { return p.source }
 // IsZero reports whether no expression was given.
 func (p program) IsZero() bool { return p.compiled == nil }
 
+// ReadsBody reports whether the expression depends on the body.
+func (p program) ReadsBody() bool {
+	return slices.Contains(p.names, Body) || slices.Contains(p.names, JSON)
+}
+
 // Sees reports a fault at the expression's place if it uses a name other than those given.
 func (p program) Sees(at setting.Check, names ...string) {
 	for _, name := range p.names {

@@ -105,16 +105,17 @@ var timeLayouts = []string{
 }
 
 // ParseTime reads a moment as RFC 3339 writes it, also in lower case, with a
-// space for the T, or without seconds.
+// space for the T, or without seconds. The last year leaves room to add any
+// [Duration] and still have a time that JSON can hold.
 func ParseTime(text string) (time.Time, error) {
 	spelled := strings.ToUpper(strings.TrimSpace(text))
 	if len(spelled) > len(time.DateOnly) && spelled[len(time.DateOnly)] == ' ' {
 		spelled = strings.Replace(spelled, " ", "T", 1)
 	}
 	for _, layout := range timeLayouts {
-		if t, err := time.Parse(layout, spelled); err == nil && t.Unix() > 0 {
+		if t, err := time.Parse(layout, spelled); err == nil && t.Unix() > 0 && t.Year() < 9000 {
 			return t.UTC(), nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("must be a date after 1970 with a time and its zone, as in 2030-01-31T09:00:00Z, not %q", words.Cut(text, quoted))
+	return time.Time{}, fmt.Errorf("must be a date from 1970 to 8999 with a time and its zone, as in 2030-01-31T09:00:00Z, not %q", words.Cut(text, quoted))
 }

@@ -3,7 +3,9 @@ package store
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"math/rand/v2"
+	"runtime/debug"
 	"strings"
 	"time"
 )
@@ -31,10 +33,16 @@ type Tx struct {
 	refusal error
 }
 
-// run applies the change, and then what it left for last.
-func (tx *Tx) run(change func(*Tx) error) error {
+// run applies the change, and then what it left for last. A panic fails this
+// change alone: ending the process would make every running attempt unknown.
+func (tx *Tx) run(change func(*Tx) error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+		}
+	}()
 	tx.now = tx.db.Now()
-	err := change(tx)
+	err = change(tx)
 	for i := 0; err == nil && i < len(tx.last); i++ {
 		err = tx.last[i]()
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"slices"
 )
 
@@ -90,13 +88,7 @@ func (w *writer) commit(batch []*job) (again []*job) {
 	return nil
 }
 
-// apply keeps one change's panic from ending the writer for all.
-func (j *job) apply() (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
-		}
-	}()
+func (j *job) apply() error {
 	if err := j.ctx.Err(); err != nil {
 		return err
 	}

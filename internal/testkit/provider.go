@@ -10,8 +10,6 @@ import (
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/stretchr/testify/require"
 )
 
 // Arrival is a request that reached a [Provider].
@@ -56,8 +54,12 @@ func (p *Provider) Script(script ...http.HandlerFunc) {
 // Up starts listening.
 func (p *Provider) Up() {
 	p.t.Helper()
-	listener, err := net.Listen("tcp", p.Address)
-	require.NoError(p.t, err)
+	var listener net.Listener
+	Await(p.t, p.Address+" to be free", func() bool {
+		var err error
+		listener, err = net.Listen("tcp", p.Address)
+		return err == nil
+	})
 	server := &http.Server{Handler: p, ReadHeaderTimeout: Patience}
 	go func() { _ = server.Serve(listener) }()
 	p.stop = func() { _, _ = server.Close(), listener.Close() }

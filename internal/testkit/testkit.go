@@ -3,12 +3,15 @@
 package testkit
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -28,8 +31,8 @@ var shared struct {
 // what the package's tests shared.
 func Main(m *testing.M) {
 	code := m.Run()
-	for i := len(shared.cleanups) - 1; i >= 0; i-- {
-		shared.cleanups[i]()
+	for _, cleanup := range slices.Backward(shared.cleanups) {
+		cleanup()
 	}
 	os.Exit(code)
 }
@@ -91,8 +94,13 @@ func freeAddress() (string, error) {
 			continue
 		}
 		atExit(func() { _ = claim.Close() })
-		if trial, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port)); err == nil {
-			return trial.Addr().String(), trial.Close()
+		// It is tried by dialling: a trial listener could live on in a child that is being forked.
+		address := fmt.Sprintf("127.0.0.1:%d", port)
+		conn, err := net.Dial("tcp", address)
+		if errors.Is(err, syscall.ECONNREFUSED) {
+			return address, nil
+		} else if err == nil {
+			_ = conn.Close()
 		}
 	}
 	return "", fmt.Errorf("no free port from %d", first)

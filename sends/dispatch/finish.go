@@ -6,14 +6,15 @@ import (
 	"github.com/needsyou/needsyou/sends"
 )
 
-// finish records an outcome. The gate learns from it, unless that is nil.
+// finish records an outcome. The gate learns from it, unless that is nil
+// or the provider was never asked.
 func (d *Dispatcher) finish(tx *store.Tx, batch *sends.Batch, g *gate, ended outcome) error {
 	send, reading := ended.send, ended.reading
 	inTime, err := batch.Finish(&send, send.Attempt, reading)
 	if err != nil {
 		return err
 	}
-	if g != nil {
+	if g != nil && reading.Reason != heldUp.Reason {
 		g.learn(ended.send, reading, ended.credentials)
 	}
 	tx.AfterCommit(func() {

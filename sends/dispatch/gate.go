@@ -98,6 +98,10 @@ func (g *gate) load(q store.Querier, locking string) (found bool, err error) {
 
 func (g *gate) recall(m memory) {
 	g.memory = m
+	// A slower rate may have been configured when this was stored.
+	if limit := g.now.Add(g.route.Rate.Interval + rateCatchUp); g.RateAt.After(limit) {
+		g.RateAt = limit
+	}
 	g.budget.Restore(g.Budget)
 	if g.route.Breaker.Failures > 0 {
 		g.breaker.Restore(g.Breaker)

@@ -147,7 +147,9 @@ func (o *owner) call(route *sends.Route, job sends.Job, recorded time.Time, cred
 	if time.Since(recorded) < staleStart {
 		ended.reading = route.Attempt(ctx, job.Send, job.Payload)
 	} else {
-		ended.reading.Result = transport.Result{Outcome: retry.Unsent, Reason: "held_up", Detail: "Needs You was held up after recording the attempt, so nothing was sent."}
+		ended.reading.Result = heldUp
 	}
 	o.outcomes <- ended
 }
+
+var heldUp = transport.Result{Outcome: retry.Unsent, Reason: "held_up", Detail: "Needs You was held up after recording the attempt, so nothing was sent."}

@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"context"
+	"slices"
 
 	"github.com/needsyou/needsyou/incidents"
 	"github.com/needsyou/needsyou/internal/store"
@@ -18,7 +19,7 @@ func (d *Dispatcher) tendRemoved(ctx context.Context) error {
 	}
 	tallies, err := d.sends.Counts(ctx)
 	for id, tally := range tallies {
-		if tally.Unfinished() > 0 {
+		if tally.Unfinished() > 0 && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}

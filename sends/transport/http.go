@@ -93,7 +93,7 @@ func readResponse(exchange outbound.Exchange) Result {
 	result := Result{
 		Outcome: retry.ReadStatus(exchange.Status, exchange.Header),
 		Reason:  "http_" + strconv.Itoa(exchange.Status),
-		Status:  exchange.Status, Header: exchange.Header, Body: exchange.Body, Trace: exchange.Trace,
+		Status:  exchange.Status, Header: exchange.Header, Body: exchange.Body, Cut: exchange.Cut, Trace: exchange.Trace,
 		Unauthorized: exchange.Status == http.StatusUnauthorized, Refreshing: exchange.Refreshing,
 	}
 	answer := "answered " + StatusLine(exchange.Status)

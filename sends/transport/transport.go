@@ -52,6 +52,8 @@ type Result struct {
 	Status int
 	Header http.Header
 	Body   []byte
+	// Cut means that Body is not the whole of it.
+	Cut bool
 	// RetryAfter is the wait that the provider asked for.
 	RetryAfter time.Duration
 	// Unauthorized means that the credentials were rejected, and Refreshing that

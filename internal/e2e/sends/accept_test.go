@@ -83,6 +83,7 @@ func TestABadRequestNamesItsFieldAndStoresNothing(t *testing.T) {
 		{"link", object{"link": "javascript:alert(1)"}},
 		{"not_before", object{"not_before": "01/02/2030"}},
 		{"expires_at", object{"not_before": "2030-01-02T00:00:00Z", "expires_at": "2030-01-01T00:00:00Z"}},
+		{"expires_at", object{"expires_at": "9999-12-31T23:59:59-05:00"}},
 		{"amount", object{"amount": 1}},
 		{"path", object{"path": "/../admin"}},
 		{"path", object{"path": "/a/%2e%2E/b"}},

@@ -127,10 +127,11 @@ func TestTheDeadlineStallsASendAndAResendStartsItAfresh(t *testing.T) {
 func TestARemovedDestinationKeepsItsSends(t *testing.T) {
 	testkit.Engines(t, func(t *testing.T, database string) {
 		provider := testkit.NewProvider(t)
-		s := serve(t, database, provider, "")
+		s := serve(t, database, provider, `house_rules: [{name: no, when: 'json.key == "refused"'}]`)
 		pause(s)
-		id := s.Hand("pay", "k").ID
+		id, refused := s.Hand("pay", "k").ID, s.Hand("pay", "refused")
 		s.Reload("")
+		s.Decide(refused, "resend", "").Want(http.StatusConflict)
 		testkit.Await(t, "the entry to say so", func() bool { return s.AwaitEntries(1)[0].Title == "pay was removed with sends unfinished" })
 		s.Reload(pay(provider.URL, ""))
 		resume(s)

@@ -131,3 +131,33 @@ func TestTheApplicationIsToldWhatAPersonDecided(t *testing.T) {
 		require.Len(t, testkit.List[testkit.Send](s.Client, "/api/v1/sends"), 3, "a notice causes no other")
 	})
 }
+
+func TestAReceiptThatFitsTwoSendsProvesNeither(t *testing.T) {
+	t.Parallel()
+	s := serve(t, testkit.SQLite(t), testkit.NewProvider(t), receipts+", idempotency: {window: 1h, prefix: charge-}")
+	pause(s)
+	short, long, alone := s.Hand("pay", "42"), s.Hand("pay", "charge-42"), s.Hand("pay", "43")
+	s.As("sesame-1").Post("/hooks/receipts/pay", []object{{"reference": "charge-42", "event": "paid"}, {"reference": "charge-43", "event": "paid"}}).Want(http.StatusOK)
+	require.Equal(t, []string{"queued", "queued", "sent"}, []string{s.Send(short.ID).State, s.Send(long.ID).State, s.Send(alone.ID).State})
+}
+
+func TestARestoreDoesNotDoubtItsOwnNotices(t *testing.T) {
+	testkit.Engines(t, func(t *testing.T, database string) {
+		provider := testkit.NewProvider(t)
+		config := "destinations:\n" + destination("app", provider.URL, "")
+		for i := range 6 {
+			config += destination(fmt.Sprint("pay", i), provider.URL, "on_outcome: app")
+		}
+		s := testkit.Serve(t, database, config)
+		s.AwaitSend(s.Hand("app", "earlier").ID, "sent")
+		for i := range 6 {
+			s.Do(http.MethodPut, fmt.Sprintf("/api/v1/destinations/pay%d/pause", i), object{"reason": "backup"}).Want(http.StatusOK)
+			s.Hand(fmt.Sprint("pay", i), "k")
+		}
+		s.Stop()
+		s.Args = []string{"--restored"}
+		s.Start()
+		require.Len(t, s.Audit("send.uncertain"), 6)
+		require.Equal(t, 6, statusOf(s, "app").Sends["queued"])
+	})
+}

@@ -167,3 +167,13 @@ func TestTenRefusalsInARowRaiseOneEntry(t *testing.T) {
 		s.AwaitEntries(0)
 	})
 }
+
+func TestACorrectedRateTakesEffectAtOnce(t *testing.T) {
+	t.Parallel()
+	provider := testkit.NewProvider(t)
+	s := serve(t, testkit.SQLite(t), provider, "rate: 1/d")
+	handMany(s, 3)
+	awaitCount(t, s, "sent", 1)
+	s.Reload(pay(provider.URL, "rate: 10/s"))
+	awaitCount(t, s, "sent", 3)
+}

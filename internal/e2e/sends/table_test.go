@@ -60,7 +60,8 @@ func TestEveryRowOfTheTable(t *testing.T) {
 	}
 	kinds := map[string]string{"plain": "", "keyed": ", idempotency: {window: 1h}", "safe": ", safe_to_repeat: true"}
 	const shared = quick + `, timeout: 3s, max_attempts: 4, responses: [{when: json.ok == false, outcome: refused},
-    {when: 'json.count > 1', outcome: refused}, {when: 'headers.REPLAYED == "true"', outcome: refused, conclusive: true}]`
+    {when: 'body == "half"', outcome: unsent}, {when: 'json.count > 1', outcome: refused},
+    {when: 'headers.REPLAYED == "true"', outcome: refused, conclusive: true}]`
 
 	testkit.Engines(t, func(t *testing.T, database string) {
 		config, providers, expected := "destinations:\n", map[string]*testkit.Provider{}, map[string]string{}
