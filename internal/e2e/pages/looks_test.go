@@ -104,7 +104,7 @@ func TestNoPageHasASeriousAccessibilityFinding(t *testing.T) {
 		scene.open(b)
 		run(b, chromedp.Evaluate[bool](string(axe)+";true"))
 		// Only colour differs in the dark.
-		for scheme, rules := range map[string]string{"light": "", "dark": `runOnly: ["cat.color"]`} {
+		for scheme, rules := range map[string]string{"light": "", "dark": `runOnly: ["color-contrast", "link-in-text-block"]`} {
 			b.prefer(scheme)
 			findings = append(findings, eval[[]string](b, `axe.run({preload: false, resultTypes: ["violations"], `+rules+`})
 				.then(({violations}) => violations
