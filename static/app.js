@@ -68,11 +68,11 @@ function showUnlessBusy() {
   $("#held").hidden = gist(waiting) === gist(document);
 }
 
-// gist is what a page says, apart from how long ago things were.
+// gist is what a page says, apart from its fields and how long ago things were.
 function gist(page) {
   const parts = all("#trouble, #content", page).map((part) => part.cloneNode(true));
-  parts.flatMap((part) => all("time, textarea", part)).forEach((node) => node.remove());
-  return parts.map((part) => part.textContent).join();
+  parts.flatMap((part) => all("time, .field", part)).forEach((node) => node.remove());
+  return parts.map((part) => part.textContent).join().replace(/\s+/g, "");
 }
 
 // show brings the page up to date, and keeps what was typed, ticked, opened and focused.

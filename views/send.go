@@ -85,6 +85,13 @@ func (d CaseData) section() section {
 	return sendsSection
 }
 
+func (d CaseData) payloadSize() int {
+	if d.Payload.Email != nil {
+		return d.Size
+	}
+	return len(d.Payload.Body)
+}
+
 // steps puts the attempts, the evidence and what people did in one timeline.
 func (d CaseData) steps() []step {
 	steps := []step{{at: d.CreatedAt(), tone: plain, title: "Handed over"}}

@@ -18,6 +18,7 @@ func TestASwallowedChargeIsDecidedAndAudited(t *testing.T) {
 		b.follow("May have arrived: Send order-1042")
 		b.sees("It may have arrived.")
 		b.sees(`{"key":"order-1042"}`)
+		b.sees("20 bytes")
 
 		b.typeIn("note", "It is on the statement.")
 		b.follow("Mark as sent")
