@@ -952,7 +952,7 @@ func casePayload(p Page, d CaseData) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = sectionTitle("Payload", strings.TrimSuffix(size(d.Size)+" · "+d.Payload.ContentType, " · ")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = sectionTitle("Payload", strings.TrimSuffix(size(d.payloadSize())+" · "+d.Payload.ContentType, " · ")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
