@@ -39,7 +39,7 @@ func (r Rule) due(last notice, t tally, now time.Time) occasion {
 		return fired
 	case !firing:
 		return none
-	case t.counted <= r.ClearAt:
+	case t.counted+t.quiet <= r.ClearAt:
 		return cleared
 	case t.newcomers > 0 && silence >= r.UpdateEvery.Duration:
 		return updated

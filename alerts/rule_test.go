@@ -24,15 +24,16 @@ func TestWhatIsDue(t *testing.T) {
 		seen    tally
 		want    occasion
 	}{
-		"below the count":            {"", 0, tally{counted: 4, newcomers: 4}, none},
-		"at the count":               {"", 0, tally{counted: 5}, fired},
-		"straight after clearing":    {statusCleared, 0, tally{counted: 5}, fired},
-		"between the two thresholds": {statusFiring, time.Hour, tally{counted: 2, untaken: 2}, none},
-		"at clear_at":                {statusFiring, 0, tally{counted: 1, newcomers: 1}, cleared},
-		"a newcomer, too soon":       {statusFiring, 5*time.Minute - 1, tally{counted: 6, newcomers: 1}, none},
-		"a newcomer":                 {statusFiring, 5 * time.Minute, tally{counted: 2, newcomers: 1}, updated},
-		"a long silence":             {statusFiring, 4 * time.Hour, tally{counted: 5, untaken: 1}, reminded},
-		"a long silence, all taken":  {statusFiring, 4 * time.Hour, tally{counted: 5}, none},
+		"below the count":             {"", 0, tally{counted: 4, newcomers: 4}, none},
+		"at the count":                {"", 0, tally{counted: 5}, fired},
+		"straight after clearing":     {statusCleared, 0, tally{counted: 5}, fired},
+		"between the two thresholds":  {statusFiring, time.Hour, tally{counted: 2, untaken: 2}, none},
+		"at clear_at":                 {statusFiring, 0, tally{counted: 1, newcomers: 1}, cleared},
+		"only quiet entries are left": {statusFiring, 0, tally{quiet: 2}, none},
+		"a newcomer, too soon":        {statusFiring, 5*time.Minute - 1, tally{counted: 6, newcomers: 1}, none},
+		"a newcomer":                  {statusFiring, 5 * time.Minute, tally{counted: 2, newcomers: 1}, updated},
+		"a long silence":              {statusFiring, 4 * time.Hour, tally{counted: 5, untaken: 1}, reminded},
+		"a long silence, all taken":   {statusFiring, 4 * time.Hour, tally{counted: 5}, none},
 	} {
 		require.Equal(t, c.want, rule.due(notice{Status: c.last, At: noon}, c.seen, noon.Add(c.silence)), name)
 	}

@@ -15,6 +15,8 @@ type tally struct {
 	newcomers, untaken int
 	// aside are open and match, but are snoozed or folded under a cause.
 	aside int
+	// quiet are not counted yet, since they may turn out to have a cause. They hold back an all-clear.
+	quiet int
 }
 
 // relapseQuiet is how long the entry of a channel that has broken again counts
@@ -25,7 +27,7 @@ const relapseQuiet = 30 * time.Minute
 // matching picks, as "e", the open entries that concern the rule.
 func (r Rule) matching(now time.Time) *store.Clauses {
 	c := &store.Clauses{}
-	c.And(`e.state = 'open' AND e.opened_at <= ? AND e.quiet_until <= ?`, now.Add(-r.OlderThan.Duration), now)
+	c.And(`e.state = 'open' AND e.opened_at <= ?`, now.Add(-r.OlderThan.Duration))
 	among(c, "e.severity", r.Match.Severity)
 	among(c, "e.kind", r.Match.Kind)
 	among(c, "e.source", r.Match.Source)
@@ -43,9 +45,14 @@ func among[T any](c *store.Clauses, column string, values []T) {
 	}
 }
 
-// counts is the condition on which a matching entry counts.
-func counts(c *store.Clauses, now time.Time) string {
+// standing is the condition on which a matching entry is not set aside.
+func standing(c *store.Clauses, now time.Time) string {
 	return `e.caused_by = 0 AND e.snoozed_until <= ` + c.Arg(now)
+}
+
+// counts is the condition on which it counts.
+func counts(c *store.Clauses, now time.Time) string {
+	return standing(c, now) + ` AND e.quiet_until <= ` + c.Arg(now)
 }
 
 // sameNews holds while an entry is as its announcement "a" had it. It is news
@@ -57,14 +64,15 @@ const sameNews = `a.opened_at = e.opened_at AND a.snoozed_until = e.snoozed_unti
 
 func (r Rule) tally(q store.Querier, id string) (t tally, err error) {
 	c := r.matching(q.Now())
-	counted := counts(c, q.Now())
+	counted, stands := counts(c, q.Now()), standing(c, q.Now())
 	announced := `(SELECT ` + sameNews + ` FROM announced a WHERE a.rule = ` + c.Arg(id) + ` AND a.entry_id = e.id)`
 	query := `SELECT COUNT(*) FILTER (WHERE ` + counted + `),
 			COUNT(*) FILTER (WHERE ` + counted + ` AND ` + announced + ` IS NOT TRUE),
 			COUNT(*) FILTER (WHERE ` + counted + ` AND e.taken_by = ''),
-			COUNT(*) FILTER (WHERE NOT (` + counted + `))
+			COUNT(*) FILTER (WHERE NOT (` + stands + `)),
+			COUNT(*) FILTER (WHERE ` + stands + ` AND NOT (` + counted + `))
 		FROM entries e` + c.Where()
-	err = q.Each(func(row store.Row) error { return row.Scan(&t.counted, &t.newcomers, &t.untaken, &t.aside) }, query, c.Args...)
+	err = q.Each(func(row store.Row) error { return row.Scan(&t.counted, &t.newcomers, &t.untaken, &t.aside, &t.quiet) }, query, c.Args...)
 	return t, err
 }
 

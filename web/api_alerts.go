@@ -2,13 +2,11 @@ package web
 
 import (
 	"net/http"
-	"net/url"
 
 	"github.com/go-chi/chi/v5"
 
 	"github.com/needsyou/needsyou/alerts"
 	"github.com/needsyou/needsyou/internal/auth"
-	"github.com/needsyou/needsyou/internal/store"
 )
 
 func (s *Server) routeAlerts(r chi.Router) {
@@ -23,7 +21,7 @@ func (s *Server) listRules(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return writePage(w, store.Page[alerts.RuleStatus]{Items: overview.Rules})
+	return writeSorted(w, r, overview.Rules, func(rule alerts.RuleStatus) string { return rule.ID })
 }
 
 func (s *Server) listChannels(w http.ResponseWriter, r *http.Request) error {
@@ -31,12 +29,11 @@ func (s *Server) listChannels(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return writePage(w, store.Page[alerts.ChannelStatus]{Items: overview.Channels})
+	return writeSorted(w, r, overview.Channels, func(channel alerts.ChannelStatus) string { return channel.ID })
 }
 
 func (s *Server) testChannel(w http.ResponseWriter, r *http.Request) error {
-	id, _ := url.PathUnescape(chi.URLParam(r, "id")) // A bad escape gives "", which is no channel.
-	delivery, err := s.Alerts.Test(r.Context(), caller(r).Name, id)
+	delivery, err := s.Alerts.Test(r.Context(), caller(r).Name, pathText(r, "id"))
 	if err != nil {
 		return err
 	}

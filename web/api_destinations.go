@@ -2,12 +2,10 @@ package web
 
 import (
 	"net/http"
-	"slices"
 
 	"github.com/go-chi/chi/v5"
 
 	"github.com/needsyou/needsyou/internal/auth"
-	"github.com/needsyou/needsyou/internal/store"
 	"github.com/needsyou/needsyou/sends/dispatch"
 )
 
@@ -20,16 +18,11 @@ func (s *Server) routeDestinations(r chi.Router) {
 }
 
 func (s *Server) listDestinations(w http.ResponseWriter, r *http.Request) error {
-	after, limit, err := paging(r)
-	if err != nil {
-		return err
-	}
 	statuses, err := s.Dispatch.Statuses(r.Context())
 	if err != nil {
 		return err
 	}
-	statuses = slices.DeleteFunc(statuses, func(status dispatch.Status) bool { return status.ID <= after })
-	return writePage(w, store.Paginate(statuses, limit, func(last dispatch.Status) string { return last.ID }))
+	return writeSorted(w, r, statuses, func(status dispatch.Status) string { return status.ID })
 }
 
 func (s *Server) getDestination(w http.ResponseWriter, r *http.Request) error {

@@ -428,9 +428,12 @@ paths:
       tags: [alerts]
       summary: List the alert rules
       description: For viewers and operators.
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
       responses:
         "200":
-          description: All of them, on one page.
+          description: A page of them, by id.
           content:
             application/json: {schema: {$ref: "#/components/schemas/RuleList"}}
         default: {$ref: "#/components/responses/Problem"}
@@ -441,9 +444,12 @@ paths:
       tags: [alerts]
       summary: List the alert channels
       description: For viewers and operators.
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
       responses:
         "200":
-          description: All of them, on one page.
+          description: A page of them, by id.
           content:
             application/json: {schema: {$ref: "#/components/schemas/ChannelList"}}
         default: {$ref: "#/components/responses/Problem"}

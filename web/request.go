@@ -3,6 +3,7 @@ package web
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -45,6 +46,17 @@ func writePage[T any](w http.ResponseWriter, page store.Page[T]) error {
 		list.Next = &page.Next
 	}
 	return writeJSON(w, http.StatusOK, list)
+}
+
+// writeSorted answers with the requested page of a short list, in the order of its ids.
+func writeSorted[T any](w http.ResponseWriter, r *http.Request, items []T, id func(T) string) error {
+	after, limit, err := paging(r)
+	if err != nil {
+		return err
+	}
+	items = slices.DeleteFunc(items, func(item T) bool { return id(item) <= after })
+	slices.SortFunc(items, func(a, b T) int { return strings.Compare(id(a), id(b)) })
+	return writePage(w, store.Paginate(items, limit, id))
 }
 
 // paging reads a list's "cursor" and "limit".

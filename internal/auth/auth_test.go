@@ -23,7 +23,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		`users: {ops: {role: app, password_hash: "` + hash + `"}}`:                                  "app is for tokens",
 		`users: {ops: {password_hash: "` + hash + `"}}`:                                             "users.ops.role: is required",
 		`tokens: {Local: {token: plain-text, role: app}}`:                                           "the audit trail uses itself",
-		`tokens: {a: {token: short, role: app}}`:                                                    "at least 8 characters",
+		`tokens: {a: {token: "", role: app}}`:                                                       "is required",
 		`tokens: {a: {token: "Bearer plain-text", role: app}}`:                                      "without spaces",
 		`tokens: {a: {token: plain-text, role: admin}}`:                                             "must be app, viewer or operator",
 		`tokens: {a: {token: plain-text, role: operator, destinations: [sms]}}`:                     "limits only the role app",

@@ -12,8 +12,8 @@ import (
 	"github.com/needsyou/needsyou/internal/setting"
 )
 
-// shortestToken keeps out placeholders. It does not make a token strong.
-const shortestToken = 8
+// guessableToken is the length under which a token earns a warning.
+const guessableToken = 16
 
 // Settings is the "auth" block.
 type Settings struct {
@@ -23,7 +23,7 @@ type Settings struct {
 }
 
 // Validate implements [setting.Validator]. It sees to it that a name in the
-// audit trail stands for one caller only.
+// audit trail stands for one party only.
 func (s *Settings) Validate(c setting.Check) {
 	if len(s.Users) == 0 && len(s.Tokens) == 0 && s.Proxy == nil {
 		c.Failf("needs users, tokens or proxy; without any, nobody could get in")
@@ -38,6 +38,7 @@ func (s *Settings) Validate(c setting.Check) {
 	for _, name := range slices.Sorted(maps.Keys(s.Users)) {
 		claim("users", name)
 	}
+	clear(names) // A user may have a token of their own name.
 	owners := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(s.Tokens)) {
 		claim("tokens", name)
@@ -58,6 +59,19 @@ func (s *Settings) Check(c setting.Check, destinations []string) {
 			c.At("tokens", name, "destinations").Want(slices.Contains(destinations, id), strconv.Itoa(i), "there is no destination %q", id)
 		}
 	}
+}
+
+// Warnings names the tokens that are short enough to guess.
+func (s *Settings) Warnings() (warnings []string) {
+	if s == nil {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Tokens)) {
+		if len(s.Tokens[name].Token.Reveal()) < guessableToken {
+			warnings = append(warnings, "The token of "+name+" is short enough to guess. Make one with: openssl rand -hex 32")
+		}
+	}
+	return warnings
 }
 
 func isReserved(name string) bool {
@@ -92,7 +106,6 @@ type Token struct {
 func (t *Token) Validate(c setting.Check) {
 	c.Require("token", "role")
 	token := t.Token.Reveal()
-	c.Want(len(token) >= shortestToken, "token", "must have at least %d characters; make one with: openssl rand -hex 32", shortestToken)
 	c.Want(!strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }), "token", "must be printable ASCII without spaces")
 	c.Want(t.Role == App || t.Role == "" || !c.Has("destinations"), "destinations", "limits only the role app; the role %s sees every destination", t.Role)
 }

@@ -23,6 +23,7 @@ import (
 // program is a compiled expression, and the places in the input that it reads.
 type program struct {
 	source   string
+	secrets  []string
 	compiled *vm.Program
 	reads    []string // such as "json.queue"
 	names    []string // such as "json"
@@ -40,8 +41,14 @@ func (c *Condition) UnmarshalText(text []byte) error { return c.compile(string(t
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (v *Value) UnmarshalText(text []byte) error { return v.compile(string(text), expr.AsAny()) }
 
-// Expression implements [setting.Expression].
-func (program) Expression() {}
+// Written implements [setting.Expression]. A number, such as a limit, is no secret.
+func (p *program) Written(text string, values []string) {
+	p.source = strings.TrimSpace(text)
+	p.secrets = slices.DeleteFunc(values, func(value string) bool { return strings.Trim(value, "0123456789.") == "" })
+}
+
+// Secrets are what the environment filled in, for a [setting.Scrubber].
+func (p program) Secrets() []string { return p.secrets }
 
 func (p program) String() string { return p.source }
 

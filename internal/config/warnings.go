@@ -25,7 +25,7 @@ func (c *Config) Warnings() (warnings []string) {
 				"Needs You forgets a key after %s (retention), sooner than the provider of %s does (%s).", c.Retention, id, keys.Window))
 		}
 	}
-	return warnings
+	return append(warnings, c.Auth.Warnings()...)
 }
 
 // unheard names the probes and destinations whose entries no alert rule would count.

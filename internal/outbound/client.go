@@ -180,7 +180,18 @@ func (c *Client) checkRedirect(req *http.Request, via []*http.Request) error {
 func SameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host) }
 
 // Scrub takes the configured secrets, and the tokens fetched with them, out of text.
-func (c *Client) Scrub(text string) string { return c.tokens.scrub(c.scrubber.Scrub(text)) }
+func (c *Client) Scrub(text string) string { return c.Scrubber().Scrub(text) }
+
+// Scrubber knows what [Client.Scrub] does at this moment, for code that must
+// scrub a value before it cuts it short.
+func (c *Client) Scrubber() setting.Scrubber {
+	if c.tokens == nil {
+		return c.scrubber
+	}
+	c.tokens.mu.Lock()
+	defer c.tokens.mu.Unlock()
+	return c.scrubber.With(c.tokens.current.value, c.tokens.previous.value)
+}
 
 func (c *Client) describe(err error) *Failure {
 	failure := Describe(err)

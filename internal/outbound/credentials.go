@@ -173,13 +173,3 @@ func (t *tokens) answered(used token, status int) (refreshing bool) {
 	t.rejected = false
 	return false
 }
-
-func (t *tokens) scrub(text string) string {
-	if t == nil {
-		return text
-	}
-	t.mu.Lock()
-	scrubber := setting.Scrubber{}.With(t.current.value, t.previous.value)
-	t.mu.Unlock()
-	return scrubber.Scrub(text)
-}

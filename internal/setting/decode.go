@@ -46,7 +46,11 @@ func Read(source Source, target any) Check {
 
 // Expression marks a scalar type that may begin with "!" or "&", which YAML
 // would silently take for a tag or an anchor.
-type Expression interface{ Expression() }
+type Expression interface {
+	// Written gives it the text of the file, to show in place of the one with
+	// the variables' values, which may be secrets.
+	Written(text string, values []string)
+}
 
 func (s Source) decode(node *yaml.Node, v reflect.Value, at Check) {
 	if node.Kind == yaml.AliasNode {
@@ -155,7 +159,7 @@ func (s Source) list(node *yaml.Node, v reflect.Value, at Check) {
 
 func (s Source) scalar(node *yaml.Node, v reflect.Value, at Check) {
 	target := v.Addr().Interface()
-	_, isExpression := target.(Expression)
+	expression, isExpression := target.(Expression)
 	switch {
 	case node.Kind != yaml.ScalarNode:
 		at.Failf("must be a single value; if it is one, put it in quotes")
@@ -179,6 +183,8 @@ func (s Source) scalar(node *yaml.Node, v reflect.Value, at Check) {
 		at.Failf("%s", withoutValues(err.Error(), node.Value, text, filled))
 	} else if holder, ok := target.(interface{ hide(values []string) }); ok {
 		holder.hide(filled)
+	} else if isExpression {
+		expression.Written(node.Value, filled)
 	}
 }
 

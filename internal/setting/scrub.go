@@ -63,6 +63,8 @@ func secretsIn(v reflect.Value) (found []string) {
 		return append(slices.Clone(value.filled), value.value)
 	case URL:
 		return value.secrets()
+	case interface{ Secrets() []string }:
+		return value.Secrets()
 	case Headers:
 		return value.secrets()
 	}

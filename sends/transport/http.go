@@ -46,6 +46,11 @@ func NewHTTP(settings HTTP, options HTTPOptions) *HTTPTransport {
 	return &HTTPTransport{Client: client, settings: settings, options: options}
 }
 
+// Credentials implements [Transport]. A receiver rejects a wrong signature as it does a wrong token.
+func (t *HTTPTransport) Credentials() string {
+	return setting.Fingerprint(t.Client.Credentials(), t.settings.SigningSecret.Reveal())
+}
+
 // Attempt implements [Transport].
 func (t *HTTPTransport) Attempt(ctx context.Context, request Request) Result {
 	header := make(http.Header, len(request.Headers)+2)

@@ -88,6 +88,27 @@ func requireSigned(t *testing.T, arrival testkit.Arrival) {
 	require.NoError(t, webhook.Verify([]byte(arrival.Body), arrival.Header))
 }
 
+func TestACorrectedSigningSecretEndsThePause(t *testing.T) {
+	t.Parallel()
+	provider := testkit.NewProvider(t, answer(401, ""), answer(200, ""))
+	config := `destinations: {pay: {http: {url: "` + provider.URL + `", signing_secret: %s}}}`
+	s := testkit.Serve(t, testkit.SQLite(t), fmt.Sprintf(config, "whsec_d3Jvbmc="))
+	send := s.Hand("pay", "k")
+	s.AwaitEntries(1)
+	s.Reload(fmt.Sprintf(config, signingSecret))
+	s.AwaitSend(send.ID, "sent")
+	requireSigned(t, provider.Arrivals()[1])
+}
+
+func TestAVariableInAConditionIsNotShown(t *testing.T) {
+	t.Parallel()
+	provider := testkit.NewProvider(t, answer(200, `{"token": "open-sesame"}`))
+	s := testkit.Serve(t, testkit.SQLite(t), pay(provider.URL, `responses: [{when: 'json.token == "${WORD}"', outcome: refused}]`), "WORD=open-sesame")
+	send := s.AwaitSend(s.Hand("pay", "k").ID, "refused")
+	require.Contains(t, send.Reason, "${WORD}")
+	require.NotContains(t, s.Get("/api/v1/sends").Body+s.Get("/api/v1/audit").Body+s.Get("/destinations").Body, "open-sesame")
+}
+
 func TestSendsGoThroughTheUsualProxyAndAreSigned(t *testing.T) {
 	t.Parallel()
 	proxy := testkit.NewProvider(t)
