@@ -120,7 +120,7 @@ func (b *Batch) objection(actor Actor, send Send, version int, action Action) *f
 	case actor.App && (action != Cancel || send.State != Queued && version == send.Version):
 		return fault.New(fault.Forbidden, "An application may only cancel a queued send. Anything else is for a person to decide.")
 	case version != send.Version:
-		return fault.New(fault.Conflict, "This send has changed since version %d, so nothing was done. %s", version, send.lastChange())
+		return fault.New(fault.Conflict, "This send changed after you read it, so nothing was done. %s", send.lastChange())
 	case action == Resend && send.Expired(b.now):
 		return fault.New(fault.Conflict, "This send expired at %s, so nobody can send it.", words.Time(send.ExpiresAt))
 	case action == Resend && b.service.Route(send.Destination).Removed:
@@ -135,7 +135,7 @@ var participles = map[Action]string{MarkSent: "marked as sent", Resend: "resent"
 
 // lastChange says who acted on the send, and where that has left it.
 func (s Send) lastChange() string {
-	now := "It is " + string(s.State) + " since " + words.Time(s.UpdatedAt) + "."
+	now := "It is now " + string(s.State) + ", as of " + words.Time(s.UpdatedAt) + "."
 	if s.DecidedBy == "" {
 		return "Needs You moved it on by itself. " + now
 	}
