@@ -150,7 +150,8 @@ func (b *batch) takeSignal(p *Probe, sig signal) error {
 func (b *batch) missHeartbeats() error {
 	troubled := b.s.db.Trouble() != nil
 	for _, id := range b.catalog.heartbeats {
-		if s := b.get(id); !troubled && !s.paused && !s.nextAt.After(b.began) {
+		_, held := b.s.unwritten.Load(id)
+		if s := b.get(id); !troubled && !held && !s.paused && !s.nextAt.After(b.began) {
 			if err := b.take(id, b.catalog.probes[id].Heartbeat.miss(&b.edit(id).record, b.tx.Now())); err != nil {
 				return err
 			}
@@ -164,7 +165,7 @@ func (b *batch) take(id string, found finding) error {
 	p, s := b.catalog.probes[id], b.edit(id)
 	wasRefused := s.refused
 	if s.advance(p, found, b.tx.Now()); s.refused && !wasRefused {
-		audit.Append(b.tx, audit.System, "probe.refused", subject(id), audit.Detail{"reason": found.Text})
+		audit.Append(b.tx, audit.System, "probe.refused", Cause(id), audit.Detail{"reason": found.Text})
 	}
 	b.tx.AfterCommit(b.s.metrics.checks.WithLabelValues(p.Kind(), string(found.Result)).Inc)
 	b.checked = true

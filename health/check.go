@@ -82,7 +82,7 @@ func CheckOnce(ctx context.Context, p Probe) (ok bool, text string) {
 // check runs a check that begins at a time. It tells onRetry of each attempt that will be repeated.
 func (c *checker) check(ctx context.Context, at time.Time, onRetry func(failed Attempt, reason string, wait time.Duration)) finding {
 	began, deadline := time.Now(), c.probe.Deadline.Duration
-	found := finding{Check: Check{At: at, Result: Failed, Text: "The check was stopped."}, verdict: unfair}
+	found := finding{Check: Check{At: at, Result: Failed}, verdict: unfair}
 	var reason string
 	_ = retry.Do(ctx, retry.Policy{ // The finding says more than the error does.
 		Backoff:     retry.Backoff{Base: min(deadline/20, 500*time.Millisecond), Cap: deadline / 5},

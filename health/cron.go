@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	_ "time/tzdata" // The host may have no time zones.
 
 	"github.com/adhocore/gronx"
 

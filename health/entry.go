@@ -8,13 +8,11 @@ import (
 	"github.com/needsyou/needsyou/internal/words"
 )
 
-// Cause is the cause of the entry that a probe has while it is down.
+// Cause is the cause of the entry that a probe has while it is down, and its
+// subject in the audit trail.
 func Cause(id string) string { return "probe:" + id }
 
 func certificateCause(id string) string { return "certificate:" + id }
-
-// subject is a probe's name in the audit trail.
-func subject(id string) string { return "probe:" + id }
 
 // settleEntries makes the inbox agree with the standings. Parents go first, so
 // that their entries are there to fold under.

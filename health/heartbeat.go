@@ -29,8 +29,7 @@ func (h *heartbeat) Validate(c setting.Check) {
 	c.Require("token")
 	c.Want(pathSegment.MatchString(h.Token.Reveal()), "token", `goes in a URL, so it cannot have a space or any of / ? # %%; "openssl rand -hex 16" makes one`)
 	c.ExactlyOne("every", "cron")
-	c.Positive("every", "grace")
-	c.Want(!c.Has("timezone") || c.Has("cron"), "timezone", "applies only to cron")
+	c.Positive("every")
 	if c.Has("every") && !c.Has("grace") {
 		h.Grace.Duration = min(h.Grace.Duration, h.Every.Duration)
 	}
@@ -65,11 +64,14 @@ func (h *heartbeat) expected(after time.Time) time.Time {
 // wind sets when the heartbeat will have failed unless it is pinged.
 func (h *heartbeat) wind(r *record) {
 	due := h.expected(r.countFrom)
-	if !r.startedAt.IsZero() {
+	if h.timesRun(r) {
 		due = r.startedAt
 	}
 	r.nextAt = due.Add(h.Grace.Duration)
 }
+
+// timesRun reports whether a run has started that must end within the grace. No grace sets no limit.
+func (h *heartbeat) timesRun(r *record) bool { return !r.startedAt.IsZero() && h.Grace.Duration > 0 }
 
 // hear takes in a ping. One that ends a run is a check.
 func (h *heartbeat) hear(r *record, ping signal) (found finding, ended bool) {
@@ -96,7 +98,7 @@ func (h *heartbeat) hear(r *record, ping signal) (found finding, ended bool) {
 // were missed, it counts as one, and the next is due at its usual time.
 func (h *heartbeat) miss(r *record, now time.Time) finding {
 	text := "A ping was due at " + words.Time(h.expected(r.countFrom)) + ", and none came within " + h.Grace.String() + "."
-	if !r.startedAt.IsZero() {
+	if h.timesRun(r) {
 		text = "A run started at " + words.Time(r.startedAt) + ", and did not finish within " + h.Grace.String() + "."
 	}
 	r.countFrom, r.startedAt = now.Add(-h.Grace.Duration), time.Time{}

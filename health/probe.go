@@ -45,7 +45,7 @@ type Probe struct {
 	Runbook     string             `yaml:"runbook"`
 
 	kind kind
-	// fingerprint changes when any of the settings does.
+	// fingerprint changes when any of the settings does, or the token in its token file.
 	fingerprint string
 }
 

@@ -42,3 +42,12 @@ func TestNextCheck(t *testing.T) {
 		require.Equal(t, c.want, p.nextCheck(due, due.Add(c.took), c.setbacks, c.retryAfter).Sub(due), name)
 	}
 }
+
+func TestFingerprintsOfIdsWithDots(t *testing.T) {
+	read := func(port string) map[string]Probe {
+		return readProbes(t, `api: {tcp: {address: "127.0.0.1:1"}}, api.eu: {tcp: {address: "127.0.0.1:`+port+`"}}`)
+	}
+	before, after := read("1"), read("2")
+	require.Equal(t, before["api"].fingerprint, after["api"].fingerprint)
+	require.NotEqual(t, before["api.eu"].fingerprint, after["api.eu"].fingerprint)
+}

@@ -56,9 +56,9 @@ func (m *Monitor) CheckNow(ctx context.Context, actor, id string) error {
 		case err != nil:
 			return err
 		case p.Heartbeat != nil:
-			return audit.Refuse(tx, actor, subject(id), fault.New(fault.Conflict, "A heartbeat cannot be checked. It waits for its job to ping."), nil)
+			return audit.Refuse(tx, actor, Cause(id), fault.New(fault.Conflict, "A heartbeat cannot be checked. It waits for its job to ping."), nil)
 		case pause != nil:
-			return audit.Refuse(tx, actor, subject(id), fault.New(fault.Conflict, "%s paused this probe. Resume it to check it.", pause.Actor), nil)
+			return audit.Refuse(tx, actor, Cause(id), fault.New(fault.Conflict, "%s paused this probe. Resume it to check it.", pause.Actor), nil)
 		}
 		return signal{probe: id, kind: signalCheck, at: tx.Now()}.save(tx)
 	})

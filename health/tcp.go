@@ -18,7 +18,18 @@ const maxReply = 64 << 10
 type tcpProbe struct {
 	Address setting.Address `yaml:"address"`
 	// Send is written as it is, once connected.
-	Send string `yaml:"send"`
+	Send verbatim `yaml:"send"`
+}
+
+// verbatim may hold a password, but keeps the line break that a secret drops.
+type verbatim struct {
+	setting.Secret
+	text string
+}
+
+func (v *verbatim) UnmarshalText(text []byte) error {
+	v.text = string(text)
+	return v.Secret.UnmarshalText(text)
 }
 
 func (*tcpProbe) Validate(c setting.Check) { c.Require("address") }
@@ -32,7 +43,7 @@ func (t *tcpProbe) caller(p *Probe, scrubber setting.Scrubber) caller {
 			return broke(err)
 		}
 		trace.Connected = outbound.Since(began)
-		if _, err := io.WriteString(conn, t.Send); err != nil {
+		if _, err := io.WriteString(conn, t.Send.text); err != nil {
 			return broke(err)
 		}
 		if !p.reads(condition.Body, condition.JSON) {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/needsyou/needsyou/internal/outbound"
 	"github.com/needsyou/needsyou/internal/setting"
 )
 
@@ -24,8 +25,10 @@ func Validate(c setting.Check, probes map[string]Probe) {
 			c.At(id, "heartbeat").Want(!taken, "token", "is also the token of %s; each heartbeat needs its own", other)
 			tokens[p.Heartbeat.Token.Reveal()] = id
 		}
-		part, _, _ := strings.Cut(id, ".")
-		p.fingerprint = fingerprints[c.At(part).String()]
+		p.fingerprint = fingerprints[c.At(id).String()]
+		if p.HTTP != nil && p.HTTP.TokenFile != "" {
+			p.fingerprint += outbound.NewClient(p.HTTP.HTTP, setting.Scrubber{}, outbound.Options{}).Credentials()
+		}
 		probes[id] = p
 	}
 	parentsFirst(probes, func(cycle []string) {

@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"encoding"
 	"net/http"
 	"strings"
 	"time"
@@ -142,9 +141,12 @@ func (s *Server) raiseExternal(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	ttl, err := ttlField(body.TTL)
-	external := incidents.External{Title: body.Title, Detail: body.Detail, Link: body.Link, TTL: ttl}
-	if err := cmp.Or(err, choiceField("severity", body.Severity, &external.Severity)); err != nil {
+	if err != nil {
 		return err
+	}
+	external := incidents.External{Title: body.Title, Detail: body.Detail, Link: body.Link, TTL: ttl}
+	if err := external.Severity.UnmarshalText([]byte(body.Severity)); err != nil && body.Severity != "" {
+		return fault.Field("severity", "%v", err)
 	}
 	entry, err := s.Inbox.RaiseExternal(r.Context(), caller(r).Name, pathText(r, "key"), external)
 	if err != nil {
@@ -171,15 +173,4 @@ func ttlField(text string) (time.Duration, error) {
 		return 0, fault.Field("ttl", "must be a duration above zero, as in 90s, 15m or 2d")
 	}
 	return ttl, nil
-}
-
-// choiceField reads one of a fixed set of words. An empty one leaves target alone.
-func choiceField(name, text string, target encoding.TextUnmarshaler) error {
-	if strings.TrimSpace(text) == "" {
-		return nil
-	}
-	if err := target.UnmarshalText([]byte(text)); err != nil {
-		return fault.Field(name, "%v", err)
-	}
-	return nil
 }

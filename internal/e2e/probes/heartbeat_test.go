@@ -42,7 +42,7 @@ func TestPings(t *testing.T) {
 func TestSilenceAndRunsThatNeverEnd(t *testing.T) {
 	t.Parallel()
 	w := watch(t, testkit.SQLite(t), probes(
-		"silent: {heartbeat: {token: silent-token, every: 200ms}}",
+		"silent: {heartbeat: {token: silent-token, every: 200ms, grace: 0s, timezone: UTC}}",
 		"stuck: {heartbeat: {token: stuck-token, every: 1d, grace: 200ms}}",
 	))
 	require.Contains(t, w.AwaitEntries(1)[0].Detail, "A ping was due at")

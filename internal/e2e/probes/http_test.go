@@ -1,8 +1,12 @@
 package probes
 
 import (
+	"bufio"
 	"fmt"
+	"net"
 	"net/http"
+	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -169,20 +173,38 @@ func TestRejectedCredentialsBackOffUntilTheyChange(t *testing.T) {
 	w.awaitState("api", "up")
 }
 
+func TestReloadEndsBackingOffWhenTheTokenFileHasChanged(t *testing.T) {
+	t.Parallel()
+	api, file := testkit.NewProvider(t, testkit.Answer(http.StatusUnauthorized, "")), testkit.WriteFile(t, "token", "the-old-token")
+	config := probes(fmt.Sprintf("api: {http: {url: %q, token_file: %q}, clear_after: 1, %s}", api.URL, file, onCall))
+	w := watch(t, testkit.SQLite(t), config)
+	w.awaitState("api", "down")
+
+	api.Script(healthy)
+	require.NoError(t, os.WriteFile(file, []byte("the-new-token"), 0o600))
+	w.Reload(config)
+	w.awaitState("api", "up")
+}
+
 func TestSecretsThatAServerEchoesAreHidden(t *testing.T) {
 	t.Parallel()
 	const secret = "sk-live-0123456789"
 	echo := testkit.NewProvider(t, func(w http.ResponseWriter, r *http.Request) {
 		_, _ = fmt.Fprint(w, r.Header.Get("Authorization"), r.URL)
 	})
+	parrot := serveTCP(t, func(conn net.Conn) {
+		line, _ := bufio.NewReader(conn).ReadString('\n')
+		_, _ = fmt.Fprint(conn, "-ERR ", strings.TrimPrefix(line, "AUTH "))
+	})
 	expect := onCall + `, expect: ['body == ""']`
 	w := watch(t, testkit.SQLite(t), probes(
 		fmt.Sprintf(`header: {http: {url: %q, headers: {Authorization: "Bearer ${KEY}"}}, %s}`, echo.URL, expect),
 		fmt.Sprintf(`file: {http: {url: %q, token_file: %q}, %s}`, echo.URL, testkit.WriteFile(t, "token", secret), expect),
 		fmt.Sprintf(`basic: {http: {url: %q, basic: {username: probe, password: "${KEY}"}}, %s}`, echo.URL, expect),
+		fmt.Sprintf(`tcp: {tcp: {address: %q, send: "AUTH ${KEY}\r\n"}, expect: ['body == "-"'], %s}`, parrot, onCall),
 		httpProbe("query", echo.URL+"/?key=${KEY}", expect),
 	), "KEY="+secret)
-	for _, entry := range w.AwaitEntries(4) {
+	for _, entry := range w.AwaitEntries(5) {
 		require.Contains(t, entry.Detail, "[secret]")
 	}
 	for _, path := range []string{"/api/v1/probes", "/api/v1/entries", "/api/v1/audit", "/metrics", "/health"} {

@@ -88,7 +88,7 @@ func TestDNS(t *testing.T) {
 		outcome{"spf", ask("shop.test", "TXT", `'body contains "v=spf1"'`), "up", "v=spf1", 1},
 		outcome{"ns", ask("shop.test", "NS", ""), "up", "ns.shop.test", 1},
 		outcome{"srv", ask("shop.test", "SRV", ""), "up", "sip.shop.test:5060", 1},
-		outcome{"cname", ask("shop.test", "CNAME", ""), "up", "cdn.shop.test", 1},
+		outcome{"cname", ask("www.shop.test", "CNAME", ""), "up", "cdn.shop.test", 1},
 		outcome{"no-type", ask("shop.test", "AAAA", ""), "down", "no AAAA record", 1},
 		outcome{"no-name", ask("gone.test", "A", ""), "down", "no A record", 1},
 		outcome{"failing", ask("failing.test", "A", ""), "down", "server misbehaving", 3},
@@ -100,12 +100,11 @@ func serveDNS(t *testing.T) (address string) {
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	records := map[dnsmessage.Type]dnsmessage.ResourceBody{
-		dnsmessage.TypeA:     &dnsmessage.AResource{A: [4]byte{192, 0, 2, 7}},
-		dnsmessage.TypeMX:    &dnsmessage.MXResource{MX: dnsmessage.MustNewName("mail.shop.test.")},
-		dnsmessage.TypeNS:    &dnsmessage.NSResource{NS: dnsmessage.MustNewName("ns.shop.test.")},
-		dnsmessage.TypeSRV:   &dnsmessage.SRVResource{Target: dnsmessage.MustNewName("sip.shop.test."), Port: 5060},
-		dnsmessage.TypeCNAME: &dnsmessage.CNAMEResource{CNAME: dnsmessage.MustNewName("cdn.shop.test.")},
-		dnsmessage.TypeTXT:   &dnsmessage.TXTResource{TXT: []string{"v=spf1 -all"}},
+		dnsmessage.TypeA:   &dnsmessage.AResource{A: [4]byte{192, 0, 2, 7}},
+		dnsmessage.TypeMX:  &dnsmessage.MXResource{MX: dnsmessage.MustNewName("mail.shop.test.")},
+		dnsmessage.TypeNS:  &dnsmessage.NSResource{NS: dnsmessage.MustNewName("ns.shop.test.")},
+		dnsmessage.TypeSRV: &dnsmessage.SRVResource{Target: dnsmessage.MustNewName("sip.shop.test."), Port: 5060},
+		dnsmessage.TypeTXT: &dnsmessage.TXTResource{TXT: []string{"v=spf1 -all"}},
 	}
 	go func() {
 		for packet := make([]byte, 1500); ; {
@@ -118,6 +117,9 @@ func serveDNS(t *testing.T) (address string) {
 			switch q := m.Questions[0]; {
 			case q.Name.String() == "failing.test.":
 				m.RCode = dnsmessage.RCodeServerFailure
+			case q.Name.String() == "www.shop.test.":
+				alias := &dnsmessage.CNAMEResource{CNAME: dnsmessage.MustNewName("cdn.shop.test.")}
+				m.Answers = []dnsmessage.Resource{{Header: dnsmessage.ResourceHeader{Name: q.Name, Class: q.Class}, Body: alias}}
 			case q.Name.String() != "shop.test.":
 				m.RCode = dnsmessage.RCodeNameError
 			case records[q.Type] != nil:

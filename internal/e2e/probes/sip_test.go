@@ -68,6 +68,6 @@ func startSIPp(t *testing.T, mode string, replies ...string) (address string, st
 	}
 	address = testkit.FreeAddress(t)
 	cmd := testkit.Command(testkit.Program(t, "sipp", "sip-tester"), "-sf", testkit.WriteFile(t, "options.xml", scenario+"</scenario>"),
-		"-t", mode, "-i", "127.0.0.1", "-p", portOf(address), "-bind_local", "-ci", "127.0.0.1", "-mi", "127.0.0.1", "-mp", portOf(testkit.FreeAddress(t)), "-nostdin", "-max_socket", "100")
+		"-t", mode, "-i", "127.0.0.1", "-p", portOf(address), "-bind_local", "-ci", "127.0.0.1", "-mi", "127.0.0.1", "-nostdin", "-max_socket", "100")
 	return address, startPeer(t, "", cmd) // The probes wait for it, since UDP has no connection to try.
 }
