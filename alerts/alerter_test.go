@@ -53,7 +53,7 @@ func TestOneStuckReplicaSilencesTheWatchdog(t *testing.T) {
 
 func TestAQuietEntryDoesNotCountYet(t *testing.T) {
 	testkit.Stores(t, func(t *testing.T, db *store.DB) {
-		for until, want := range map[time.Duration]tally{time.Hour: {}, -time.Second: {counted: 1, newcomers: 1, untaken: 1}} {
+		for until, want := range map[time.Duration]tally{time.Hour: {quiet: 1}, -time.Second: {counted: 1, newcomers: 1, untaken: 1}} {
 			require.NoError(t, db.Write(t.Context(), func(tx *store.Tx) error {
 				_, err := incidents.Raise(tx, incidents.Report{Cause: "probe:api", Kind: incidents.KindProbe, QuietUntil: tx.Now().Add(until)})
 				return err
