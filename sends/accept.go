@@ -16,8 +16,8 @@ import (
 // send with created false, or refuses the transaction and gives the zero send if
 // the payload is another.
 func (b *Batch) Accept(actor Actor, h Handover) (send Send, created bool, err error) {
-	queued, err := b.Count(h.Route.ID, Queued)
-	if err == nil && queued < h.Route.MaxQueued {
+	room, err := b.hasRoom(h.Route)
+	if err == nil && room {
 		send, created, err = b.insert(h)
 	}
 	if err != nil || created {
@@ -28,7 +28,7 @@ func (b *Batch) Accept(actor Actor, h Handover) (send Send, created bool, err er
 		return Send{}, false, err
 	}
 	if !found {
-		return Send{}, false, fault.New(fault.TooMany, "%s already has %s queued, which is its max_queued. Hand this one over again later.", h.Route.ID, words.Count(queued, "send"))
+		return Send{}, false, fault.New(fault.TooMany, "%s already has %s queued, which is its max_queued. Hand this one over again later.", h.Route.ID, words.Count(h.Route.MaxQueued, "send"))
 	}
 	digest, err := store.Value[[]byte](b.tx, `SELECT digest FROM payloads WHERE send_id = $1`, send.ID)
 	if err == nil && !bytes.Equal(digest, h.digest[:]) {
@@ -36,6 +36,21 @@ func (b *Batch) Accept(actor Actor, h Handover) (send Send, created bool, err er
 		return Send{}, false, audit.Refuse(b.tx, actor.Name, send.subject(), refusal, send.identify(nil))
 	}
 	return send, false, err
+}
+
+// plenty is more sends than can be accepted in a second.
+const plenty = 100_000
+
+// hasRoom applies max_queued. A queue with plenty of room is counted only once a second.
+func (b *Batch) hasRoom(route *Route) (bool, error) {
+	if route.roomySecond.Load() == b.now.Unix() {
+		return true, nil
+	}
+	queued, err := b.Count(route.ID, Queued)
+	if err == nil && queued+plenty < route.MaxQueued {
+		route.roomySecond.Store(b.now.Unix())
+	}
+	return queued < route.MaxQueued, err
 }
 
 // insert stores a new send, and reports false if its key is taken.

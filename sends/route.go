@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/needsyou/needsyou/internal/outbound"
@@ -14,7 +15,7 @@ import (
 	"github.com/needsyou/needsyou/sends/transport"
 )
 
-// Route is a destination, ready for use. It does not change: a new configuration makes a new one.
+// Route is a destination, ready for use. Its settings do not change: a new configuration makes a new one.
 type Route struct {
 	ID string
 	Destination
@@ -25,6 +26,8 @@ type Route struct {
 	lookups   *outbound.Client
 	scrubber  setting.Scrubber
 	policy    policy
+	// roomySecond is the last in which the queue was seen to have plenty of room.
+	roomySecond atomic.Int64
 }
 
 // outcomeGrace is how long past the timeout an attempt's outcome is waited for.

@@ -119,6 +119,15 @@ func (db *DB) Write(ctx context.Context, change func(tx *Tx) error) error {
 	return tx.refusal
 }
 
+// Contains is the condition, for [Clauses.And], that a column holds a piece of
+// text. It needs no escaping, and is faster than LIKE.
+func (db *DB) Contains(column string) string {
+	if _, ok := db.engine.(*sqlite); ok {
+		return "instr(" + column + ", ?) > 0"
+	}
+	return "strpos(" + column + ", ?) > 0"
+}
+
 // Read gives a [Querier] outside any transaction.
 func (db *DB) Read(ctx context.Context) Querier { return reader{ctx, db} }
 

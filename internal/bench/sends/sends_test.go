@@ -45,6 +45,8 @@ func throughput(b *testing.B, database string, n int) {
 func BenchmarkIdle(b *testing.B) {
 	r := newRig(b)
 	service := r.serve(testkit.SQLite(b))
+	time.Sleep(5 * time.Second)
+	b.ReportMetric(memory(b, service, "VmRSS"), "resident-MB")
 	var latencies []float64
 	for range 200 {
 		time.Sleep(10 * time.Millisecond)
@@ -54,7 +56,7 @@ func BenchmarkIdle(b *testing.B) {
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(latencies), "p50-ms")
-	b.ReportMetric(memory(b, service, "VmRSS"), "resident-MB")
+	b.ReportMetric(memory(b, service, "VmRSS"), "resident-MB-afterwards")
 }
 
 // BenchmarkStored interleaves an empty database with one that holds the backlog, sent.
