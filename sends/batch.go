@@ -52,6 +52,9 @@ func (b *Batch) apply(send *Send, e event, detail audit.Detail) error {
 		return nil
 	}
 	b.counts[bucket{before.Destination, before.State}]--
+	if !after.State.OnItsWay() {
+		b.tx.Notify(after.subject())
+	}
 	if before.State.NeedsPerson() {
 		if err := b.closeEntry(after, e); err != nil {
 			return err

@@ -20,14 +20,13 @@ type bucket struct {
 // saveCounts adds the batch's changes to the counts, in one order so that
 // transactions do not deadlock, and tells whoever is watching.
 func (b *Batch) saveCounts() error {
-	lane, told := b.tx.Lane(), ""
+	if len(b.counts) > 0 {
+		b.tx.Notify(Topic)
+	}
+	lane := b.tx.Lane()
 	for _, at := range slices.SortedFunc(maps.Keys(b.counts), func(a, b bucket) int {
 		return cmp.Or(cmp.Compare(a.destination, b.destination), cmp.Compare(a.state, b.state))
 	}) {
-		if at.destination != told {
-			told = at.destination
-			b.tx.Notify(Topic, TopicOf(told))
-		}
 		if b.counts[at] == 0 {
 			continue
 		}

@@ -40,7 +40,7 @@ func (a Actor) get(q store.Querier, id store.ID) (Send, error) {
 
 // Await returns when the send is neither queued nor sending, or ctx has ended.
 func (s *Service) Await(ctx context.Context, send Send) {
-	changed, cancel := s.db.Subscribe(TopicOf(send.Destination))
+	changed, cancel := s.db.Subscribe(send.subject())
 	defer cancel()
 	for ok := send.State.OnItsWay(); ok; ok = store.Sleep(ctx, time.Second, changed) {
 		if state, err := store.Value[State](s.db.Read(ctx), `SELECT state FROM sends WHERE id = $1`, send.ID); err != nil || !state.OnItsWay() {

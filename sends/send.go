@@ -42,7 +42,8 @@ func (s Send) Name() string {
 	return s.Summary
 }
 
-// subject is the send's name in the audit trail, and the cause of its entry.
+// subject is the send's name in the audit trail, the cause of its entry, and the
+// topic that is notified when it comes to rest.
 func (s Send) subject() string { return "send:" + s.ID.String() }
 
 // Document is a send as the API and the outcome notices give it.

@@ -22,9 +22,6 @@ import (
 // Topic is notified when any send has changed.
 const Topic = "sends"
 
-// TopicOf is notified when one of a destination's sends has changed.
-func TopicOf(destination string) string { return "sends/" + destination }
-
 // QueueTopic is notified when a destination may have something new to start.
 func QueueTopic(destination string) string { return "queue/" + destination }
 
