@@ -22,6 +22,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	tuneRuntime()
 	s, err := openService(ctx, c.options(), c.Restored, log)
 	if err != nil {
 		return err
