@@ -3,6 +3,7 @@ package sends
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"strconv"
 	"time"
 
@@ -101,8 +102,6 @@ func (s Send) identify(detail audit.Detail) audit.Detail {
 	if s.Attempt > 0 {
 		all["attempts"] = strconv.Itoa(s.Attempt)
 	}
-	for name, value := range detail {
-		all[name] = value
-	}
+	maps.Copy(all, detail)
 	return all
 }

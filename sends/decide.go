@@ -95,7 +95,7 @@ func (b *Batch) decide(actor Actor, ref Ref, d Decision) (Verdict, error) {
 	if refusal := b.objection(actor, send, ref.Version, d.Action); refusal != nil {
 		detail["reason"] = refusal.Message
 		b.audit(actor.Name, "request.refused", send, detail)
-		return Verdict{send.ID, send, refusal}, nil
+		return Verdict{send.ID, send, refusal}, nil //nolint:nilerr // A refusal is a result: an error would roll back its audit row.
 	}
 	if breach, err := b.recheck(send, d.Action); err != nil {
 		return Verdict{}, err

@@ -91,7 +91,7 @@ func (s *Service) List(ctx context.Context, actor Actor, f Filter, before store.
 	case f.Key == "" && (f.Destination != "" || f.State != "" || actor.Scope != nil):
 		ids, err = f.merge(q, actor, before, limit+1)
 	default:
-		ids, err = newest(q, "sends", f.clauses(actor, before), limit+1)
+		ids, err = newest(q, f.clauses(actor, before), limit+1)
 	}
 	if err != nil || len(ids) == 0 {
 		return store.Page[Send]{}, err
@@ -114,8 +114,8 @@ func (f Filter) clauses(actor Actor, before store.ID) *store.Clauses {
 	return c
 }
 
-func newest(q store.Querier, from string, c *store.Clauses, limit int) ([]store.ID, error) {
-	query := `SELECT id FROM ` + from + c.Where() + ` ORDER BY id DESC LIMIT ` + c.Arg(limit)
+func newest(q store.Querier, c *store.Clauses, limit int) ([]store.ID, error) {
+	query := `SELECT id FROM sends` + c.Where() + ` ORDER BY id DESC LIMIT ` + c.Arg(limit)
 	return store.All(q, store.Column[store.ID], query, c.Args...)
 }
 
@@ -127,7 +127,7 @@ func (f Filter) merge(q store.Querier, actor Actor, before store.ID, limit int) 
 		for state := range tally {
 			if err == nil && actor.sees(destination) && cmp.Or(f.Destination, destination) == destination && cmp.Or(f.State, state) == state {
 				var some []store.ID
-				some, err = newest(q, "sends", Filter{Destination: destination, State: state}.clauses(Actor{}, before), limit)
+				some, err = newest(q, Filter{Destination: destination, State: state}.clauses(Actor{}, before), limit)
 				ids = append(ids, some...)
 			}
 		}
@@ -140,14 +140,14 @@ func (f Filter) search(q store.Querier, contains string, actor Actor, before sto
 	id, _ := store.ParseID(f.Text) // Text that is no id matches none.
 	exact := &store.Clauses{}
 	exact.And("(id = ? OR key = ?)", id, f.Text)
-	found, err := newest(q, "sends", exact, 1)
+	found, err := newest(q, exact, 1)
 	if err != nil {
 		return nil, err
 	}
 	c := f.clauses(actor, before)
 	if len(found) > 0 {
 		c.And("id IN (SELECT id FROM sends WHERE id = ? OR key = ?)", id, f.Text)
-		return newest(q, "sends", c, limit)
+		return newest(q, c, limit)
 	}
 	c.And(contains, strings.ToLower(f.Text))
 	c.And("id = send_id")

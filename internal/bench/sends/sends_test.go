@@ -129,7 +129,7 @@ func memory(b *testing.B, service *testkit.Service, field string) float64 {
 	if err != nil {
 		b.Skip("resident memory is read from Linux's /proc")
 	}
-	kilobytes, err := strconv.ParseFloat(string(regexp.MustCompile(field+`:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+	kilobytes, err := strconv.ParseFloat(string(regexp.MustCompile(field + `:\s*(\d+)`).FindSubmatch(status)[1]), 64)
 	require.NoError(b, err)
 	return kilobytes * 1024 / 1e6
 }

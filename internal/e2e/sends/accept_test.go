@@ -2,6 +2,7 @@ package sends_test
 
 import (
 	"encoding/base64"
+	"maps"
 	"net/http"
 	"strings"
 	"sync"
@@ -97,9 +98,7 @@ func TestABadRequestNamesItsFieldAndStoresNothing(t *testing.T) {
 		{"headers", object{"headers": object{"X-A": "a\r\nX-B: b"}}},
 	} {
 		body := object{"destination": "pay", "key": "k"}
-		for name, value := range c.with {
-			body[name] = value
-		}
+		maps.Copy(body, c.with)
 		response := s.Post("/api/v1/sends", body).Want(http.StatusBadRequest)
 		require.Equal(t, "application/problem+json", response.Header.Get("Content-Type"))
 		require.Equal(t, c.field, testkit.Decode[testkit.Problem](response).Field, response.Body)

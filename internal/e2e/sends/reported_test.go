@@ -20,11 +20,11 @@ func report(s *testkit.Service, send testkit.Send, outcome string) testkit.Send 
 }
 
 // race has many callers ask at once, and gives the answers that say to proceed.
-func race(s *testkit.Service, key string) (granted []testkit.Send) {
+func race(s *testkit.Service) (granted []testkit.Send) {
 	responses := make([]testkit.Response, 10)
 	var racing sync.WaitGroup
 	for i := range responses {
-		racing.Go(func() { responses[i], _ = s.Try("POST", "/api/v1/sends", object{"destination": "pay", "key": key}) })
+		racing.Go(func() { responses[i], _ = s.Try("POST", "/api/v1/sends", object{"destination": "pay", "key": "k"}) })
 	}
 	racing.Wait()
 	for _, response := range responses {
@@ -39,7 +39,7 @@ func TestProceedIsGrantedOncePerAttempt(t *testing.T) {
 	testkit.Engines(t, func(t *testing.T, database string) {
 		app := testkit.NewProvider(t)
 		s := testkit.Serve(t, database, "destinations:\n  pay: {reported: {}, timeout: 5m, on_outcome: app, "+quick+"}\n"+destination("app", app.URL, ""))
-		granted := race(s, "k")
+		granted := race(s)
 		require.Len(t, granted, 1)
 		require.Equal(t, 1, granted[0].Attempt)
 		require.WithinDuration(t, time.Now().Add(5*time.Minute), granted[0].ReportBy, time.Minute)
@@ -49,17 +49,17 @@ func TestProceedIsGrantedOncePerAttempt(t *testing.T) {
 		s.Start()
 		require.Equal(t, "queued", report(s, granted[0], "unsent").State)
 		require.Equal(t, "send.queued", noticeIn(t, app.Await(1)[0]).Type)
-		granted = race(s, "k")
+		granted = race(s)
 		require.Len(t, granted, 1)
 
 		uncertain := report(s, granted[0], "unknown")
 		require.Equal(t, "uncertain", uncertain.State)
 		require.Equal(t, uncertain, report(s, granted[0], "unknown"), "a report is safe to repeat")
-		require.Empty(t, race(s, "k"))
+		require.Empty(t, race(s))
 		s.Post("/api/v1/sends/"+uncertain.ID+"/outcome", object{"attempt": 3, "outcome": "sent"}).Want(http.StatusConflict)
 
 		s.Decide(uncertain, "resend", "").Want(http.StatusOK)
-		granted = race(s, "k")
+		granted = race(s)
 		require.Len(t, granted, 1)
 		require.Equal(t, []string{"unsent", "unknown", "sent"}, outcomes(report(s, granted[0], "sent")))
 	})
