@@ -87,7 +87,7 @@ func (s *Service) List(ctx context.Context, actor Actor, f Filter, before store.
 	switch f.Text = strings.TrimSpace(f.Text); {
 	case actor.Scope != nil && len(actor.Scope) == 0:
 	case f.Text != "":
-		ids, err = f.search(q, s.db.Contains("words"), actor, before, limit+1)
+		ids, err = f.search(s.db, q, actor, before, limit+1)
 	case f.Key == "" && (f.Destination != "" || f.State != "" || actor.Scope != nil):
 		ids, err = f.merge(q, actor, before, limit+1)
 	default:
@@ -136,7 +136,7 @@ func (f Filter) merge(q store.Querier, actor Actor, before store.ID, limit int) 
 	return ids[:min(len(ids), limit)], err
 }
 
-func (f Filter) search(q store.Querier, contains string, actor Actor, before store.ID, limit int) ([]store.ID, error) {
+func (f Filter) search(db *store.DB, q store.Querier, actor Actor, before store.ID, limit int) ([]store.ID, error) {
 	id, _ := store.ParseID(f.Text) // Text that is no id matches none.
 	exact := &store.Clauses{}
 	exact.And("(id = ? OR key = ?)", id, f.Text)
@@ -149,7 +149,7 @@ func (f Filter) search(q store.Querier, contains string, actor Actor, before sto
 		c.And("id IN (SELECT id FROM sends WHERE id = ? OR key = ?)", id, f.Text)
 		return newest(q, c, limit)
 	}
-	c.And(contains, strings.ToLower(f.Text))
+	c.And(db.Contains("words", strings.ToLower(f.Text)))
 	c.And("id = send_id")
 	query := `SELECT send_id FROM send_words CROSS JOIN sends` + c.Where() + ` ORDER BY send_id DESC LIMIT ` + c.Arg(limit)
 	return store.All(q, store.Column[store.ID], query, c.Args...)

@@ -119,13 +119,12 @@ func (db *DB) Write(ctx context.Context, change func(tx *Tx) error) error {
 	return tx.refusal
 }
 
-// Contains is the condition, for [Clauses.And], that a column holds a piece of
-// text. It needs no escaping, and is faster than LIKE.
-func (db *DB) Contains(column string) string {
+// Contains gives, for [Clauses.And], the engine's fastest condition that a column holds a piece of text.
+func (db *DB) Contains(column, text string) (condition string, value any) {
 	if _, ok := db.engine.(*sqlite); ok {
-		return "instr(" + column + ", ?) > 0"
+		return column + " GLOB ?", "*" + strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace(text) + "*"
 	}
-	return "strpos(" + column + ", ?) > 0"
+	return "strpos(" + column + ", ?) > 0", text
 }
 
 // Read gives a [Querier] outside any transaction.

@@ -161,7 +161,7 @@ func TestListsFilterAndSearch(t *testing.T) {
 		for query, want := range map[string]string{
 			"": "pay/b sms/a pay/a", "destination=pay": "pay/b pay/a", "state=QUEUED": "pay/b sms/a", "key=a": "sms/a pay/a",
 			"key=a&state=sent": "pay/a", "destination=sms&state=sent": "", "search=" + first.ID: "pay/a",
-			"search=%C3%A9CRIRE": "sms/a", "search=%25": "sms/a", "search=order%3Dx_9": "pay/b", "search=x_9&state=sent": "",
+			"search=%C3%A9CRIRE": "sms/a", "search=%25": "sms/a", "search=*": "", "search=%5Ba%5D": "", "search=order%3Dx_9": "pay/b", "search=x_9&state=sent": "",
 		} {
 			var got []string
 			for cursor, more := "", true; more; more = cursor != "" {
