@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/needsyou/needsyou/internal/store"
 )
 
 type serveCommand struct {
@@ -22,10 +24,10 @@ func (c serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tuneRuntime()
 	s, err := openService(ctx, c.options(), c.Restored, log)
 	if err != nil {
 		return err
 	}
+	tuneRuntime(!store.IsURL(string(s.config.Load().Database)))
 	return errors.Join(s.run(ctx, reloads), s.close())
 }

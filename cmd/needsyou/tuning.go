@@ -11,11 +11,11 @@ import (
 var heapFloor []byte //nolint:unused // Being reachable is its use.
 
 // tuneRuntime sets the Go runtime up for serving.
-func tuneRuntime() {
+func tuneRuntime(onSQLite bool) {
 	heapFloor = make([]byte, 16<<20)
 	// Every request waits for SQLite's one writer. With no processor to spare, the
 	// writer would queue behind those requests each time that it came back from the disk.
-	if os.Getenv("GOMAXPROCS") == "" {
+	if onSQLite && os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 	}
 }

@@ -104,17 +104,18 @@ func (p *postgres) writeOn(ctx context.Context, pool *sql.DB, change func(*Tx) e
 
 func (p *postgres) transact(ctx context.Context, pool *sql.DB, change func(*Tx) error) (*Tx, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), postgresPatience)
-	defer cancel() // This rolls back whatever did not commit.
-	conn, err := pool.BeginTx(ctx, nil)
+	defer cancel()
+	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return nil, p.db.classify(err)
 	}
-	tx := &Tx{ctx: ctx, db: p.db, conn: conn, shared: true}
+	line := begin(conn)
+	defer line.end(ctx)
+	tx := &Tx{ctx: ctx, db: p.db, conn: line, shared: true}
 	if err := tx.run(change); err != nil {
-		_ = conn.Rollback() // Doing it here keeps the connection.
 		return nil, err
 	}
-	return tx, p.db.classify(conn.Commit())
+	return tx, p.db.classify(line.commit(ctx))
 }
 
 // isConflict matches a deadlock, a serialization failure, a lock that was not
@@ -135,7 +136,7 @@ func (p *postgres) unavailable(err error) bool {
 	_, network := errors.AsType[net.Error](err)
 	_, connecting := errors.AsType[*pgconn.ConnectError](err)
 	return network || connecting || slices.ContainsFunc(
-		[]error{driver.ErrBadConn, sql.ErrTxDone, io.EOF, io.ErrUnexpectedEOF, pgconn.ErrConnClosed},
+		[]error{driver.ErrBadConn, sql.ErrConnDone, io.EOF, io.ErrUnexpectedEOF, pgconn.ErrConnClosed},
 		func(target error) bool { return errors.Is(err, target) })
 }
 

@@ -137,6 +137,8 @@ func bind(args []any) []any {
 			}
 		case time.Duration:
 			bound[i] = value.Milliseconds()
+		case JSON:
+			bound[i] = value.encode() // Now, since the statement may run after the value has changed.
 		case []byte:
 			if bound[i] = arg; value == nil {
 				bound[i] = []byte{}
@@ -188,6 +190,14 @@ type JSON struct{ V any }
 func (j JSON) Value() (driver.Value, error) {
 	text, err := json.Marshal(j.V)
 	return string(text), err
+}
+
+// encode leaves a value that cannot be encoded as it is, for the driver to report.
+func (j JSON) encode() any {
+	if text, err := j.Value(); err == nil {
+		return text
+	}
+	return j
 }
 
 // Scan implements [sql.Scanner].

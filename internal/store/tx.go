@@ -55,8 +55,13 @@ func (tx *Tx) run(change func(*Tx) error) (err error) {
 // Now is the one time at which the whole transaction happens.
 func (tx *Tx) Now() time.Time { return tx.now }
 
-// Exec runs a statement.
+// Exec runs a statement. Its failure may be reported only by a later one, or by
+// [DB.Write], and it may be compiled before those ahead of it have run.
 func (tx *Tx) Exec(query string, args ...any) error {
+	if line, ok := tx.conn.(*pipeline); ok {
+		line.waiting.Queue(query, bind(args)...)
+		return tx.err
+	}
 	_, err := tx.Affected(query, args...)
 	return err
 }

@@ -177,10 +177,11 @@ func TestValuesReadBackAlikeOnBothEngines(t *testing.T) {
 		)
 		now := time.Date(2030, 1, 31, 9, 0, 0, 1_999_999, time.FixedZone("CET", 3600))
 		write(t, db, func(tx *store.Tx) error {
-			return errors.Join(
-				tx.Exec(`CREATE TABLE kinds (a TEXT, b TEXT, c BIGINT, d BIGINT, e BIGINT, f BIGINT, g TEXT, h BYTEA, i BYTEA NOT NULL)`),
-				tx.Exec(`INSERT INTO kinds VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, label("注文\x00\xff"), "0123", now, time.Time{},
-					1500*time.Millisecond, store.ID(1<<62+1), store.JSON{V: map[string]string{"nul": "\x00"}}, []byte("\x00\xff"), []byte(nil)))
+			return tx.Exec(`CREATE TABLE kinds (a TEXT, b TEXT, c BIGINT, d BIGINT, e BIGINT, f BIGINT, g TEXT, h BYTEA, i BYTEA NOT NULL)`)
+		})
+		write(t, db, func(tx *store.Tx) error {
+			return tx.Exec(`INSERT INTO kinds VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, label("注文\x00\xff"), "0123", now, time.Time{},
+				1500*time.Millisecond, store.ID(1<<62+1), store.JSON{V: map[string]string{"nul": "\x00"}}, []byte("\x00\xff"), []byte(nil))
 		})
 		require.NoError(t, db.Read(t.Context()).Each(func(row store.Row) error {
 			return row.Scan(&text, &digits, &at, &never, &wait, &id, store.JSON{V: &labels}, &raw, &none)

@@ -1,0 +1,74 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+)
+
+// pipeline is a PostgreSQL transaction in which a statement whose result nobody
+// needs travels with the next one that somebody does. Their order is kept, and
+// after one has failed the server skips the rest. A hand-over takes two round
+// trips that way, and not six.
+type pipeline struct {
+	conn      *sql.Conn
+	waiting   *pgx.Batch
+	committed bool
+}
+
+func begin(conn *sql.Conn) *pipeline {
+	p := &pipeline{conn: conn, waiting: &pgx.Batch{}}
+	p.waiting.Queue("BEGIN")
+	return p
+}
+
+func (p *pipeline) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	var affected driver.RowsAffected
+	p.waiting.Queue(query, args...).Exec(func(tag pgconn.CommandTag) error {
+		affected = driver.RowsAffected(tag.RowsAffected())
+		return nil
+	})
+	err := p.flush(ctx)
+	return affected, err
+}
+
+func (p *pipeline) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	if err := p.flush(ctx); err != nil {
+		return nil, err
+	}
+	return p.conn.QueryContext(ctx, query, args...)
+}
+
+func (p *pipeline) commit(ctx context.Context) error {
+	p.waiting.Queue("COMMIT").Exec(func(tag pgconn.CommandTag) error {
+		if p.committed = tag.String() == "COMMIT"; !p.committed {
+			return pgx.ErrTxCommitRollback
+		}
+		return nil
+	})
+	return p.flush(ctx)
+}
+
+func (p *pipeline) flush(ctx context.Context) error {
+	batch := p.waiting
+	if batch.Len() == 0 {
+		return nil
+	}
+	p.waiting = &pgx.Batch{}
+	return p.conn.Raw(func(conn any) error { return conn.(*stdlib.Conn).Conn().SendBatch(ctx, batch).Close() })
+}
+
+// end rolls back unless the transaction has committed, and gives the connection
+// back. One that cannot roll back is thrown away.
+func (p *pipeline) end(ctx context.Context) {
+	if !p.committed {
+		if _, err := p.conn.ExecContext(ctx, "ROLLBACK"); err != nil {
+			_ = p.conn.Raw(func(any) error { return driver.ErrBadConn })
+		}
+	}
+	_ = p.conn.Close() // It is closed already if it was thrown away.
+}
