@@ -138,12 +138,20 @@ func (s *Service) WriteConfig(config string) {
 	require.NoError(s.t, os.WriteFile(s.Config, []byte(config), 0o600))
 }
 
-// Reload replaces the configuration, sends SIGHUP, and waits until the service has taken or refused it.
+// Reload replaces the configuration, and has the service read it.
 func (s *Service) Reload(config string) {
+	s.t.Helper()
+	s.WriteConfig(config)
+	s.HangUp()
+}
+
+// HangUp sends SIGHUP, and waits until the service has taken or refused its
+// configuration. It counts log lines, so a SIGHUP sent in any other way would
+// make a later wait end too soon.
+func (s *Service) HangUp() {
 	s.t.Helper()
 	reloads := func() int { return s.logged("configuration reloaded") + s.logged("configuration not reloaded") }
 	before := reloads()
-	s.WriteConfig(config)
 	s.Signal(syscall.SIGHUP)
 	Await(s.t, "the reload", func() bool { return reloads() > before })
 }

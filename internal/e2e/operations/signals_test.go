@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -80,10 +79,8 @@ func TestABadFileKeepsTheOldConfigurationUnderAnEntry(t *testing.T) {
 		s.AwaitSend(s.Hand("payments", "order-1").ID, "sent")
 
 		require.NoError(t, os.Remove(s.Config))
-		s.Signal(syscall.SIGHUP)
-		testkit.Await(t, "the entry to name the missing file", func() bool {
-			return strings.Contains(s.AwaitEntries(1)[0].Detail, "no such file")
-		})
+		s.HangUp()
+		require.Contains(t, s.AwaitEntries(1)[0].Detail, "no such file")
 
 		s.Reload(paymentsAt(provider))
 		require.Empty(t, s.OpenEntries())
