@@ -94,7 +94,10 @@ func (p *postgres) write(ctx context.Context, change func(*Tx) error) (*Tx, erro
 func (p *postgres) writeOn(ctx context.Context, pool *sql.DB, change func(*Tx) error) (*Tx, error) {
 	backoff := retry.Backoff{Base: 2 * time.Millisecond, Cap: 200 * time.Millisecond}
 	for n := 0; ; n++ {
-		tx, err := p.transact(ctx, pool, change)
+		tx, err := p.transact(ctx, pool, change, n == 0)
+		if errors.Is(err, errFalseHope) {
+			continue
+		}
 		if !isConflict(err) || n == maxConflicts {
 			return tx, err
 		}
@@ -102,17 +105,18 @@ func (p *postgres) writeOn(ctx context.Context, pool *sql.DB, change func(*Tx) e
 	}
 }
 
-func (p *postgres) transact(ctx context.Context, pool *sql.DB, change func(*Tx) error) (*Tx, error) {
+func (p *postgres) transact(ctx context.Context, pool *sql.DB, change func(*Tx) error, hopeful bool) (*Tx, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), postgresPatience)
 	defer cancel()
 	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return nil, p.db.classify(err)
 	}
-	line := begin(conn)
+	line := begin(conn, hopeful)
 	defer line.end(ctx)
 	tx := &Tx{ctx: ctx, db: p.db, conn: line, shared: true}
-	if err := tx.run(change); err != nil {
+	err = tx.run(change)
+	if err = cmp.Or(p.db.classify(line.check(ctx)), err); err != nil {
 		return nil, err
 	}
 	return tx, p.db.classify(line.commit(ctx))

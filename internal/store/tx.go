@@ -66,6 +66,18 @@ func (tx *Tx) Exec(query string, args ...any) error {
 	return err
 }
 
+// ExecOne runs a statement that nearly always changes one row, and reports whether
+// it did. On PostgreSQL it first says so without waiting. Should that prove
+// false, the transaction is rolled back and runs again, and is then told the truth.
+func (tx *Tx) ExecOne(query string, args ...any) (bool, error) {
+	if line, ok := tx.conn.(*pipeline); ok && line.hopeful && tx.err == nil {
+		line.hope(query, bind(args))
+		return true, nil
+	}
+	n, err := tx.Affected(query, args...)
+	return n == 1, err
+}
+
 // Affected runs a statement and counts the rows that it changed.
 func (tx *Tx) Affected(query string, args ...any) (int, error) {
 	if tx.err != nil {

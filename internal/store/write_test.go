@@ -85,6 +85,28 @@ func TestFailingChangesTakeNoGoodOneWithThem(t *testing.T) {
 	})
 }
 
+func TestOnlyATrueCountOfRowsIsCommitted(t *testing.T) {
+	testkit.Stores(t, func(t *testing.T, db *store.DB) {
+		createNumbers(t, db)
+		write(t, db, func(tx *store.Tx) error { return insert(tx, 1) })
+		// It writes down whether it moved a number. Having moved it, it may give up.
+		move := func(from, to int, giveUp error) error {
+			return db.Write(t.Context(), func(tx *store.Tx) error {
+				moved, err := tx.ExecOne(`UPDATE numbers SET n = $2 WHERE n = $1`, from, to)
+				if err != nil || moved {
+					return errors.Join(err, insert(tx, 100+to), giveUp)
+				}
+				return insert(tx, 200+to)
+			})
+		}
+		require.NoError(t, move(1, 2, nil))
+		require.NoError(t, move(1, 3, nil))
+		require.NoError(t, move(1, 4, errOnPurpose), "an error that rests on a false count is not given")
+		require.ErrorIs(t, move(2, 5, errOnPurpose), errOnPurpose)
+		require.Equal(t, []int{2, 102, 203, 204}, numbers(t, db))
+	})
+}
+
 func TestAPanicDoesNotEndSQLitesWriter(t *testing.T) {
 	db := testkit.Open(t, testkit.SQLite(t))
 	createNumbers(t, db)
