@@ -2,9 +2,6 @@ package sends
 
 import (
 	"bytes"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/needsyou/needsyou/audit"
 	"github.com/needsyou/needsyou/internal/fault"
@@ -53,12 +50,40 @@ func (b *Batch) hasRoom(route *Route) (bool, error) {
 	return queued < route.MaxQueued, err
 }
 
+// Admit is [Batch.Accept] for a destination's owner. With atOnce it also starts
+// the first attempt if that is due, so that one row is written for both steps. It
+// gives the send as it was accepted, and the job if one has started. Where there
+// is a key to compare or a refusal to make, it stores nothing and gives the zero send.
+func (b *Batch) Admit(h Handover, atOnce bool) (accepted Send, job *Job, err error) {
+	if room, err := b.hasRoom(h.Route); err != nil || !room {
+		return Send{}, nil, err
+	}
+	accepted = b.newSend(h)
+	stored := accepted
+	if atOnce {
+		stored = accepted.through(start{}, h.Route.policy, b.now)
+	}
+	if created, err := b.store(h, stored); err != nil || !created {
+		return Send{}, nil, err
+	}
+	if stored.State == Sending {
+		job = &Job{stored, h.payload}
+	}
+	return accepted, job, nil
+}
+
 // insert stores a new send, and reports false if its key is taken.
 func (b *Batch) insert(h Handover) (Send, bool, error) {
+	send := b.newSend(h)
+	created, err := b.store(h, send)
+	return send, created, err
+}
+
+func (b *Batch) newSend(h Handover) Send {
 	r, route, now := h.request, h.Route, b.now
 	send := Send{
 		ID: b.tx.NewID(), Destination: route.ID, Key: r.Key, Summary: r.Summary, Labels: r.Labels, Link: r.Link,
-		Size: len(h.envelope) + len(h.body), Version: 1, UpdatedAt: now, notice: h.notice,
+		Size: h.Size(), Version: 1, UpdatedAt: now, notice: h.notice,
 		Status: Status{State: Queued, DueAt: now, ExpiresAt: r.ExpiresAt},
 	}
 	due := now
@@ -70,30 +95,26 @@ func (b *Batch) insert(h Handover) (Send, bool, error) {
 	if after := route.ExpiresAfter.Duration; after > 0 {
 		send.ExpiresAt = Earliest(r.ExpiresAt, due.Add(after))
 	}
-	var detail audit.Detail
 	if h.breach != nil {
-		send.Status, detail = send.to(Refused, h.breach.reason), audit.Detail{"rule": h.breach.rule}
+		send.Status = send.to(Refused, h.breach.reason)
 	}
 	send.Status = next(send.Status, tick{}, route.policy, now)
 	send.limitAt = route.policy.limit(send.Status)
-
-	if created, err := send.insert(b.tx); err != nil || !created {
-		return Send{}, false, err
-	}
-	if err := b.tx.Exec(`INSERT INTO payloads (send_id, digest, envelope, body) VALUES ($1, $2, $3, $4)`, send.ID, h.digest[:], h.envelope, h.body); err != nil {
-		return Send{}, false, err
-	}
-	if err := b.tx.Exec(`INSERT INTO send_words (send_id, words) VALUES ($1, $2)`, send.ID, send.words()); err != nil {
-		return Send{}, false, err
-	}
-	return send, true, b.enter(route, send, detail)
+	return send
 }
 
-// words is what a search looks through.
-func (s Send) words() string {
-	parts := []string{s.Key, s.Summary}
-	for _, name := range slices.Sorted(maps.Keys(s.Labels)) {
-		parts = append(parts, name+"="+s.Labels[name])
+// store writes a new send's rows, and reports false if its key is taken.
+func (b *Batch) store(h Handover, send Send) (bool, error) {
+	if created, err := send.insert(b.tx); err != nil || !created {
+		return false, err
 	}
-	return strings.ToLower(strings.Join(parts, "\n"))
+	if err := b.tx.Exec(`INSERT INTO payloads (send_id, digest, envelope, body) VALUES ($1, $2, $3, $4)`, send.ID, h.digest[:], h.envelope, h.payload.Body); err != nil {
+		return false, err
+	}
+	b.index(send)
+	var detail audit.Detail
+	if h.breach != nil {
+		detail = audit.Detail{"rule": h.breach.rule}
+	}
+	return true, b.enter(h.Route, send, detail)
 }

@@ -18,11 +18,12 @@ type Batch struct {
 	service *Service
 	now     time.Time
 	counts  map[bucket]int
+	words   map[string]*passage // of its new sends, by destination
 }
 
 // Begin starts changing sends in tx.
 func (s *Service) Begin(tx *store.Tx) *Batch {
-	b := &Batch{tx: tx, service: s, now: tx.Now(), counts: map[bucket]int{}}
+	b := &Batch{tx: tx, service: s, now: tx.Now(), counts: map[bucket]int{}, words: map[string]*passage{}}
 	tx.Last(b.saveCounts)
 	return b
 }
@@ -33,20 +34,15 @@ var errStale = errors.New("the send has changed since it was read")
 // apply takes a send through an event, and stores the result. Detail adds to
 // the audit row, if the change has one.
 func (b *Batch) apply(send *Send, e event, detail audit.Detail) error {
-	route, before, after := b.service.Route(send.Destination), *send, *send
-	after.Status = next(before.Status, e, route.policy, b.now)
-	after.limitAt = route.policy.limit(after.Status)
-	changed := after.Status != before.Status
-	if !changed && after.limitAt.Equal(before.limitAt) {
+	route, before := b.service.Route(send.Destination), *send
+	after := before.through(e, route.policy, b.now)
+	if after.Version == before.Version && after.limitAt.Equal(before.limitAt) {
 		return nil
-	}
-	if changed {
-		after.Version, after.UpdatedAt = before.Version+1, b.now
 	}
 	if decision, ok := e.(decided); ok {
 		after.DecidedBy = decision.actor
 	}
-	if stored, err := after.update(b.tx, before.Version); err != nil || !stored {
+	if stored, err := after.update(b.tx, before); err != nil || !stored {
 		return cmp.Or(err, errStale)
 	}
 	if *send = after; before.State == after.State {

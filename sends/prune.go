@@ -24,15 +24,22 @@ func (s *Service) Prune(ctx context.Context, before, decidedBefore time.Time) er
 			return false, err
 		}
 		tx.AfterCommit(func() { after = last })
-		b := s.Begin(tx)
-		return true, tx.Each(func(row store.Row) error {
+		b, gone := s.Begin(tx), map[string]block{}
+		err = tx.Each(func(row store.Row) error {
 			var from bucket
 			err := row.Scan(&from.destination, &from.state)
 			b.counts[from]--
+			gone[from.destination] = block{from.destination, after + 1, last}
 			return err
 		}, `DELETE FROM sends WHERE id > $1 AND id <= $2 AND state IN ('sent', 'refused', 'missed', 'cancelled')
 			AND (decision = '' AND updated_at < $3 OR decision <> '' AND updated_at < $4)
 			AND (decision = '' OR NOT EXISTS (SELECT 1 FROM entries WHERE state = 'open' AND kind = 'system' AND send_id = sends.id))
 			RETURNING destination, state`, after, last, before, decidedBefore)
+		for _, span := range gone {
+			if err == nil {
+				err = forget(tx, span)
+			}
+		}
+		return true, err
 	})
 }

@@ -44,8 +44,9 @@ const maxLoad = 16 << 20
 
 var errEnough = errors.New("enough")
 
-// Due gives up to n sends of a lane whose time has come.
-func (b *Batch) Due(destination string, lane Lane, n int) (jobs []Job, err error) {
+// Due gives up to n sends of a lane whose time has come, and reports whether it is sure that there are no more.
+func (b *Batch) Due(destination string, lane Lane, n int) (jobs []Job, all bool, err error) {
+	// With a bare placeholder as its limit, SQLite would compile the query again for each run.
 	load := 0
 	err = b.tx.Each(func(row store.Row) (err error) {
 		var job Job
@@ -59,11 +60,11 @@ func (b *Batch) Due(destination string, lane Lane, n int) (jobs []Job, err error
 		}
 		return err
 	}, `SELECT `+sendColumns+`, (SELECT envelope FROM payloads WHERE send_id = id), (SELECT body FROM payloads WHERE send_id = id)
-		FROM sends WHERE destination = $1 AND `+string(lane)+` LIMIT $3`+b.tx.ForUpdate(), destination, b.now, n)
+		FROM sends WHERE destination = $1 AND `+string(lane)+` LIMIT CAST($3 AS INTEGER)`+b.tx.ForUpdate(), destination, b.now, n)
 	if errors.Is(err, errEnough) {
-		err = nil
+		return jobs, false, nil
 	}
-	return jobs, err
+	return jobs, len(jobs) < n, err
 }
 
 // Start records an attempt, unless the send turns out to be past a limit or no

@@ -53,12 +53,16 @@ type Request struct {
 type Handover struct {
 	Route *Route
 
-	request        Request // without its payload
-	envelope, body []byte
-	digest         [sha256.Size]byte
-	breach         *breach
-	notice         bool
+	request  Request // without its payload
+	payload  transport.Payload
+	envelope []byte // the payload but for its body
+	digest   [sha256.Size]byte
+	breach   *breach
+	notice   bool
 }
+
+// Size is that of the payload, in bytes.
+func (h Handover) Size() int { return len(h.envelope) + len(h.payload.Body) }
 
 // Prepare checks a request, and stores nothing.
 func (s *Service) Prepare(actor Actor, request Request) (Handover, error) {
@@ -80,7 +84,7 @@ func (s *Service) Prepare(actor Actor, request Request) (Handover, error) {
 		return Handover{}, err
 	}
 	h := newHandover(route, request, payload)
-	if size := len(h.body); size > MaxPayload || len(h.envelope) > MaxPayload+maxHeaders {
+	if size := len(payload.Body); size > MaxPayload || len(h.envelope) > MaxPayload+maxHeaders {
 		return Handover{}, fault.New(fault.TooLarge, "The payload has %s bytes; the limit is 10 MiB.", words.Number(max(size, len(h.envelope))))
 	}
 	h.breach = route.checkHouseRules(payload, request.Labels)
@@ -88,11 +92,11 @@ func (s *Service) Prepare(actor Actor, request Request) (Handover, error) {
 }
 
 func newHandover(route *Route, r Request, payload transport.Payload) Handover {
-	h := Handover{Route: route, envelope: mustJSON(payload), body: payload.Body}
+	h := Handover{Route: route, payload: payload, envelope: mustJSON(payload)}
 	h.request = Request{Key: r.Key, Summary: r.Summary, Labels: r.Labels, Link: r.Link, NotBefore: r.NotBefore, ExpiresAt: r.ExpiresAt}
 	digest := sha256.New()
 	digest.Write(h.envelope)
-	digest.Write(h.body)
+	digest.Write(payload.Body)
 	digest.Sum(h.digest[:0])
 	return h
 }

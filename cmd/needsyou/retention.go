@@ -7,8 +7,8 @@ import (
 	"github.com/needsyou/needsyou/internal/store"
 )
 
-// retain removes what has outlived its retention, on one replica at a time. It
-// needs no fence: removing a row twice does no harm.
+// retain removes what has outlived its retention, and packs what stays, on one
+// replica at a time. It needs no fence: doing either twice does no harm.
 func (s *service) retain(ctx context.Context) {
 	s.db.Own(ctx, "retention", func(ctx context.Context, _ store.Lease) {
 		var last time.Time
@@ -27,6 +27,7 @@ func (s *service) prune(ctx context.Context) {
 	s.db.Report("prune sign-ins", s.auth.Prune(ctx, before))
 	s.db.Report("prune entries", s.inbox.Prune(ctx, before))
 	s.db.Report("prune sends", s.sends.Prune(ctx, before, now.Add(-c.RetentionDecided.Duration)))
+	s.db.Report("pack sends' words", s.sends.Pack(ctx))
 	s.db.Report("prune activity", s.dispatch.Prune(ctx, before))
 	s.db.Report("prune checks", s.health.Prune(ctx, before))
 	s.db.Report("prune notices", s.alerts.Prune(ctx, before))

@@ -149,11 +149,14 @@ CREATE TABLE payloads (
     body     BYTEA NOT NULL
 );
 
--- A narrow table, because a search reads all of it.
+-- For searching: the keys, summaries and labels of a run of one destination's sends, in lower case.
 CREATE TABLE send_words (
-    send_id BIGINT PRIMARY KEY REFERENCES sends ON DELETE CASCADE,
-    words   TEXT NOT NULL -- the key, summary and labels, in lower case
+    last_id     BIGINT PRIMARY KEY,
+    first_id    BIGINT NOT NULL,
+    destination TEXT NOT NULL,
+    words       TEXT NOT NULL
 );
+CREATE INDEX send_words_by_age ON send_words (first_id);
 
 -- An attempt is on its send's row while it runs, and here once it has ended.
 CREATE TABLE attempts (

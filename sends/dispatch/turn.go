@@ -119,7 +119,7 @@ func (t *turn) startFrom(lane sends.Lane, n int) error {
 	if n == 0 {
 		return nil
 	}
-	jobs, err := t.batch.Due(t.route.ID, lane, n)
+	jobs, _, err := t.batch.Due(t.route.ID, lane, n)
 	for i := 0; err == nil && i < len(jobs); i++ {
 		var started bool
 		if started, err = t.batch.Start(&jobs[i].Send); started {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/needsyou/needsyou/internal/store"
 	"github.com/needsyou/needsyou/internal/testkit"
+	"github.com/needsyou/needsyou/sends"
 )
 
 // crowd is a service with a million sends, 10,000 open entries and 10,000
@@ -65,7 +66,7 @@ func seed(b *testing.B, database string, first store.ID, size int) {
 		SELECT {id} + i, 'provider-' || (i % 10), 'order-' || i, IIF(i % 125 = 0, 'uncertain', 'sent'), IIF(i % 125 = 0, {time}, 0),
 			'Charge £42.00 for order ' || i, 3, 0, FALSE, 0, 0, 0, 1, 1, {time}, 0, '', '', FALSE, FALSE, FALSE, '', '', {time}, FALSE,
 			'{"customer":"c' || i || '"}', '', 'Connected, request written, no answer in 30 s.', 15 FROM n`,
-		`INSERT INTO send_words SELECT id, LOWER(key || ' ' || summary || ' customer=c' || (id - {id})) FROM sends`,
+		`INSERT INTO send_words SELECT id, id, destination, LOWER(key || ' ' || summary || ' customer=c' || (id - {id})) FROM sends`,
 		`INSERT INTO payloads SELECT id, x'00', CAST('{}' AS BLOB), CAST('{"amount":4200}' AS BLOB) FROM sends`,
 		`INSERT INTO send_counts SELECT destination, state, 0, COUNT(*) FROM sends GROUP BY destination, state`,
 		entry + `{id} + i, 'seeded:' || i, 'uncertain_send', 'provider-' || (i % 10), {id} + i, 'open', 0` + rest + `i % 125 = 0`,
@@ -80,4 +81,5 @@ func seed(b *testing.B, database string, first store.ID, size int) {
 	require.NoError(b, db.Write(context.Background(), func(tx *store.Tx) error {
 		return tx.Exec(`UPDATE entries SET cause = $1 WHERE id = $2`, "send:"+(first+125).String(), first+125)
 	}))
+	require.NoError(b, sends.New(db, nil).Pack(b.Context()))
 }

@@ -100,7 +100,7 @@ func multiply(b *testing.B, service *testkit.Service) {
 	require.NoError(b, err)
 	for _, table := range []struct{ name, changes string }{
 		{"sends", "id = id - $1, key = key || '-' || $1"}, {"payloads", "send_id = send_id - $1"},
-		{"send_words", "send_id = send_id - $1"}, {"attempts", "send_id = send_id - $1"},
+		{"send_words", "first_id = first_id - $1, last_id = last_id - $1"}, {"attempts", "send_id = send_id - $1"},
 	} {
 		require.NoError(b, db.Write(b.Context(), func(tx *store.Tx) error { return double(tx, table.name, table.changes) }))
 	}
