@@ -6,8 +6,6 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
-
-	"github.com/needsyou/needsyou/internal/store"
 )
 
 type serveCommand struct {
@@ -15,6 +13,11 @@ type serveCommand struct {
 	logFlags
 	Restored bool `help:"The database was restored from a copy: repeat nothing that may have left since it was made."`
 }
+
+// heapFloor is never touched, so it takes no memory, but it spaces out garbage
+// collections. The live heap is so small that under load there would be dozens
+// a second, and a higher GOGC would multiply a large heap too.
+var heapFloor []byte //nolint:unused // Being reachable is its use.
 
 func (c serveCommand) Run(ctx context.Context) error {
 	// Before anything slow, since a SIGHUP that nobody listens for ends the process.
@@ -28,6 +31,6 @@ func (c serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tuneRuntime(!store.IsURL(string(s.config.Load().Database)))
+	heapFloor = make([]byte, 16<<20)
 	return errors.Join(s.run(ctx, reloads), s.close())
 }

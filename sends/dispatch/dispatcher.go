@@ -35,7 +35,7 @@ type Dispatcher struct {
 	sends        *sends.Service
 	attempts     *prometheus.CounterVec
 	reconfigured chan struct{}
-	recent       recentGates
+	recent       recentOutlooks
 
 	mu    sync.Mutex
 	loops map[string]*loop
@@ -44,6 +44,7 @@ type Dispatcher struct {
 // loop is this process's standing offer to own a destination.
 type loop struct {
 	stop context.CancelFunc
+	door *door
 	// turnedAt is when its owner last completed a turn, or nil while it has none here.
 	turnedAt atomic.Pointer[time.Time]
 }
@@ -53,7 +54,7 @@ func New(db *store.DB, log *slog.Logger, service *sends.Service) *Dispatcher {
 	changed, _ := db.Subscribe(topicHold, health.TopicDown) // It lasts as long as the database is open.
 	return &Dispatcher{
 		db: db, log: log, sends: service, attempts: newAttemptCounter(), reconfigured: make(chan struct{}, 1),
-		recent: recentGates{changed: changed, gates: map[string]*gate{}}, loops: map[string]*loop{},
+		recent: recentOutlooks{changed: changed, known: map[string]outlook{}}, loops: map[string]*loop{},
 	}
 }
 
@@ -84,7 +85,7 @@ func (d *Dispatcher) matchLoops(ctx context.Context, running *sync.WaitGroup) {
 			continue
 		}
 		ctx, stop := context.WithCancel(ctx)
-		l := &loop{stop: stop}
+		l := &loop{stop: stop, door: newDoor()}
 		d.loops[route.ID] = l
 		running.Go(func() {
 			d.db.Own(ctx, cause(route.ID), func(ctx context.Context, lease store.Lease) { d.own(ctx, route.ID, lease, l) })

@@ -3,7 +3,9 @@ package dispatch
 import (
 	"context"
 	"sync"
+	"time"
 
+	"github.com/needsyou/needsyou/internal/store"
 	"github.com/needsyou/needsyou/sends"
 )
 
@@ -18,67 +20,79 @@ func (d *Dispatcher) Explain(ctx context.Context, some ...*sends.Send) error {
 		if send.State != sends.Queued {
 			continue
 		}
-		g, err := d.recentGate(ctx, d.sends.Route(send.Destination), send.Metered())
+		now := d.db.Now()
+		o, err := d.outlook(ctx, d.sends.Route(send.Destination), send.Metered(), now)
 		if err != nil {
 			return err
 		}
-		g.explain(send)
+		o.explain(send, now)
 	}
 	return nil
 }
 
-// recentGates spares each hand-over the reading of its destination's gate.
-type recentGates struct {
-	mu      sync.Mutex
-	changed <-chan struct{}
-	gates   map[string]*gate
+// outlook is what a destination's queued sends were waiting for, at one time.
+type outlook struct {
+	route    *sends.Route
+	at       time.Time
+	hold     Hold
+	noBudget bool
+	rateAt   time.Time
 }
 
-// recentGate has the present hold. Its budget and rate, which change with every
-// attempt, are read afresh only where they matter.
-func (d *Dispatcher) recentGate(ctx context.Context, route *sends.Route, metered bool) (*gate, error) {
-	if metered || route.Rate.Interval > 0 {
-		return readGate(d.db.Read(ctx), route)
+func readOutlook(q store.Querier, route *sends.Route) (outlook, error) {
+	g, err := readGate(q, route)
+	if err != nil {
+		return outlook{}, err
 	}
-	recent, now := &d.recent, d.db.Now()
+	return outlook{route: route, at: g.now, hold: g.hold(), noBudget: g.retries(1) == 0, rateAt: g.RateAt}, nil
+}
+
+// recentOutlooks spares each hand-over the reading of its destination's gate.
+type recentOutlooks struct {
+	mu      sync.Mutex
+	changed <-chan struct{}
+	known   map[string]outlook
+}
+
+// outlook has the present hold. Its budget and rate, which change with every
+// attempt, are read afresh only where they matter.
+func (d *Dispatcher) outlook(ctx context.Context, route *sends.Route, metered bool, now time.Time) (outlook, error) {
+	if metered || route.Rate.Interval > 0 {
+		return readOutlook(d.db.Read(ctx), route)
+	}
+	recent := &d.recent
 	recent.mu.Lock()
 	defer recent.mu.Unlock()
 	select {
 	case <-recent.changed:
-		clear(recent.gates)
+		clear(recent.known)
 	default:
 	}
-	known := recent.gates[route.ID]
-	if known == nil || known.route != route || now.Sub(known.now) >= poll {
-		var err error
-		if known, err = readGate(d.db.Read(ctx), route); err != nil {
-			return nil, err
-		}
-		recent.gates[route.ID] = known
+	if o := recent.known[route.ID]; o.route == route && now.Sub(o.at) < poll && o.hold.Blocks(now) == o.hold.Blocks(o.at) {
+		return o, nil
 	}
-	g := newGate(route, now)
-	g.recall(known.memory)
-	g.pause, g.probeDown = known.pause, known.probeDown
-	return g, nil
+	o, err := readOutlook(d.db.Read(ctx), route)
+	recent.known[route.ID] = o
+	return o, err
 }
 
 // explain says what a queued send is waiting for, and moves its time back to the end of that.
-func (g *gate) explain(send *sends.Send) {
+func (o outlook) explain(send *sends.Send, now time.Time) {
 	waiting := "Waiting for its turn."
-	switch hold := g.hold(); {
-	case hold.State != Active:
-		if waiting = "Waiting. " + hold.Reason; hold.Until.IsZero() || hold.Until.After(send.DueAt) {
-			send.DueAt = hold.Until
+	switch {
+	case o.hold.State != Active:
+		if waiting = "Waiting. " + o.hold.Reason; o.hold.Until.IsZero() || o.hold.Until.After(send.DueAt) {
+			send.DueAt = o.hold.Until
 		}
-	case send.DueAt.After(g.now) && send.Tries == 0:
+	case send.DueAt.After(now) && send.Tries == 0:
 		waiting = "Waiting for its time."
-	case send.DueAt.After(g.now):
+	case send.DueAt.After(now):
 		waiting = "Waiting out the backoff before a retry."
-	case send.Metered() && g.retries(1) == 0:
+	case send.Metered() && o.noBudget:
 		waiting = "Waiting for the retry budget."
-	case g.RateAt.After(g.now) && g.route.Rate.Interval > 0:
-		waiting, send.DueAt = "Waiting for the destination's rate.", g.RateAt
-	case g.route.Reported != nil:
+	case o.rateAt.After(now) && o.route.Rate.Interval > 0:
+		waiting, send.DueAt = "Waiting for the destination's rate.", o.rateAt
+	case o.route.Reported != nil:
 		waiting = "Waiting for the application to hand it over again."
 	}
 	if send.Reason != "" {

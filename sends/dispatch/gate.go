@@ -92,12 +92,7 @@ func (g *gate) load(q store.Querier, locking string) (found bool, err error) {
 		err = row.Scan(store.JSON{V: &m})
 		return m, err
 	}, `SELECT gate FROM destinations WHERE id = $1`+locking, g.route.ID)
-	g.recall(g.loaded)
-	return found, err
-}
-
-func (g *gate) recall(m memory) {
-	g.memory = m
+	g.memory = g.loaded
 	// A slower rate may have been configured when this was stored.
 	if limit := g.now.Add(g.route.Rate.Interval + rateCatchUp); g.RateAt.After(limit) {
 		g.RateAt = limit
@@ -106,6 +101,7 @@ func (g *gate) recall(m memory) {
 	if g.route.Breaker.Failures > 0 {
 		g.breaker.Restore(g.Breaker)
 	}
+	return found, err
 }
 
 func (g *gate) lookAround(q store.Querier) (err error) {

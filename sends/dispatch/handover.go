@@ -30,6 +30,9 @@ func (d *Dispatcher) HandOver(ctx context.Context, actor sends.Actor, request se
 	if err != nil {
 		return Accepted{}, err
 	}
+	if send := d.knock(handover); send.ID != 0 {
+		return Accepted{Send: send, Created: true}, nil
+	}
 	err = d.db.Write(ctx, func(tx *store.Tx) (err error) {
 		batch := d.sends.Begin(tx)
 		if answer = (Accepted{}); handover.Route.Reported == nil {

@@ -27,13 +27,16 @@ type owner struct {
 	*Dispatcher
 	id    string
 	lease store.Lease
+	door  *door
 	// lost means that the lease has passed on. Outcomes are still written, as late ones.
 	lost bool
 
 	// running holds the attempts whose outcome is not yet written, and finished those of them that have ended.
 	running  map[attemptID]bool
-	finished []outcome
-	outcomes chan outcome
+	finished []*outcome
+	outcomes chan *outcome
+	// visitors have been taken from the door, and not yet answered.
+	visitors []*visitor
 
 	// What the last turn saw.
 	horizon     sends.Horizon
@@ -56,7 +59,7 @@ type outcome struct {
 }
 
 func (d *Dispatcher) own(ctx context.Context, id string, lease store.Lease, l *loop) {
-	o := &owner{Dispatcher: d, id: id, lease: lease, running: map[attemptID]bool{}, outcomes: make(chan outcome, 1024)}
+	o := &owner{Dispatcher: d, id: id, lease: lease, door: l.door, running: map[attemptID]bool{}, outcomes: make(chan *outcome, 1024)}
 	wake, unsubscribe := d.db.Subscribe(sends.QueueTopic(id), health.TopicDown)
 	defer unsubscribe()
 	defer l.turnedAt.Store(nil)
@@ -67,7 +70,7 @@ func (d *Dispatcher) own(ctx context.Context, id string, lease store.Lease, l *l
 	l.turnedAt.Store(new(time.Now()))
 	for ctx.Err() == nil {
 		next, err := o.turn(ctx)
-		if err != nil {
+		if o.door.setOpen(err == nil); err != nil {
 			store.Sleep(ctx, poll/2, nil) // The write is retried, never the call.
 			continue
 		}
@@ -78,6 +81,7 @@ func (d *Dispatcher) own(ctx context.Context, id string, lease store.Lease, l *l
 			o.await(next, wake, ctx.Done())
 		}
 	}
+	o.door.setOpen(false)
 	o.drain(ctx)
 }
 
@@ -98,6 +102,7 @@ func (o *owner) await(limit time.Duration, wake, done <-chan struct{}) {
 	select {
 	case ended := <-o.outcomes:
 		o.finished = append(o.finished, ended)
+	case <-o.door.bell:
 	case <-wake:
 	case <-done:
 	case <-time.After(limit):
@@ -106,9 +111,6 @@ func (o *owner) await(limit time.Duration, wake, done <-chan struct{}) {
 
 // turn is one transaction, and then the calls that it recorded. It says how soon the next is needed.
 func (o *owner) turn(ctx context.Context) (time.Duration, error) {
-	for len(o.outcomes) > 0 {
-		o.finished = append(o.finished, <-o.outcomes)
-	}
 	route := o.sends.Route(o.id)
 	review := route != o.reviewed || time.Since(o.reviewedAt) >= poll
 	if review {
@@ -116,6 +118,7 @@ func (o *owner) turn(ctx context.Context) (time.Duration, error) {
 	}
 	var t *turn
 	err := o.db.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error {
+		o.collect()
 		t = &turn{owner: o, tx: tx, route: route, review: review, stopping: ctx.Err() != nil, began: time.Now()}
 		return t.run()
 	})
@@ -123,6 +126,7 @@ func (o *owner) turn(ctx context.Context) (time.Duration, error) {
 		o.lost = o.lost || errors.Is(err, store.ErrLeaseLost)
 		o.reviewed = nil // A commit that reported failure may still have started attempts.
 		o.db.Report("dispatch "+o.id, err)
+		o.answer(false)
 		return 0, err
 	}
 	for _, ended := range o.finished {
@@ -136,14 +140,32 @@ func (o *owner) turn(ctx context.Context) (time.Duration, error) {
 		o.running[attemptID{job.ID, job.Attempt}] = true
 		go o.call(route, job, t.began, o.credentials)
 	}
+	o.answer(true)
 	return t.next, nil
 }
 
+// collect takes what has come in. It is called at the last moment, since a
+// transaction may have waited long for its place.
+func (o *owner) collect() {
+	for len(o.outcomes) > 0 {
+		o.finished = append(o.finished, <-o.outcomes)
+	}
+	o.visitors = append(o.visitors, o.door.take()...)
+}
+
+// answer lets the visitors go, with what the turn stored for them if it committed.
+func (o *owner) answer(committed bool) {
+	for _, v := range o.visitors {
+		v.leave(committed)
+	}
+	o.visitors = nil
+}
+
 // call makes an attempt. Nothing cancels it but its timeout: to cut it short would make it unknown.
-func (o *owner) call(route *sends.Route, job sends.Job, recorded time.Time, credentials string) {
+func (o *owner) call(route *sends.Route, job *sends.Job, recorded time.Time, credentials string) {
 	ctx, cancel := context.WithTimeout(context.Background(), route.Timeout.Duration)
 	defer cancel()
-	ended := outcome{send: job.Send, credentials: credentials}
+	ended := &outcome{send: job.Send, credentials: credentials}
 	if time.Since(recorded) < staleStart {
 		ended.reading = route.Attempt(ctx, job.Send, job.Payload)
 	} else {

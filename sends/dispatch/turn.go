@@ -23,10 +23,12 @@ type turn struct {
 	batch *sends.Batch
 	gate  *gate // nil once the lease is lost
 
-	started []sends.Job
-	horizon sends.Horizon
-	trouble incidents.Report
-	next    time.Duration
+	// caughtUp means that no send is due for its first attempt, so that a new one jumps no queue.
+	caughtUp bool
+	started  []*sends.Job
+	horizon  sends.Horizon
+	trouble  incidents.Report
+	next     time.Duration
 }
 
 func (t *turn) run() (err error) {
@@ -43,7 +45,7 @@ func (t *turn) run() (err error) {
 	if !t.route.Removed {
 		t.gate.present(t.owner.credentials)
 	}
-	for _, step := range []func() error{t.record, t.recover, t.age, t.start, t.lookAhead} {
+	for _, step := range []func() error{t.record, t.recover, t.age, t.start, t.admit, t.lookAhead} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -54,7 +56,7 @@ func (t *turn) run() (err error) {
 // record writes the outcomes that have come in.
 func (t *turn) record() error {
 	for _, ended := range t.owner.finished {
-		err := t.owner.finish(t.tx, t.batch, t.gate, ended)
+		err := t.owner.finish(t.tx, t.batch, t.gate, *ended)
 		if err != nil && !fault.Is(err, fault.NotFound) {
 			return err
 		}
@@ -119,15 +121,40 @@ func (t *turn) startFrom(lane sends.Lane, n int) error {
 	if n == 0 {
 		return nil
 	}
-	jobs, _, err := t.batch.Due(t.route.ID, lane, n)
+	jobs, all, err := t.batch.Due(t.route.ID, lane, n)
+	if lane == sends.Fresh {
+		t.caughtUp = all
+	}
 	for i := 0; err == nil && i < len(jobs); i++ {
 		var started bool
 		if started, err = t.batch.Start(&jobs[i].Send); started {
-			t.gate.admit(jobs[i].Send)
-			t.started = append(t.started, jobs[i])
+			t.launch(&jobs[i])
 		}
 	}
 	return err
+}
+
+// admit stores the hand-overs that came to the door, and starts those that need not wait.
+func (t *turn) admit() (err error) {
+	for _, v := range t.owner.visitors {
+		if v.handover.Route != t.route {
+			continue // It was checked under another configuration.
+		}
+		var job *sends.Job
+		if v.send, job, err = t.batch.Admit(v.handover, t.caughtUp && t.gate.room(t.inFlight()) > 0); err != nil {
+			return err
+		}
+		if job != nil {
+			t.launch(job)
+		}
+	}
+	return nil
+}
+
+// launch has a job's call made after the commit.
+func (t *turn) launch(job *sends.Job) {
+	t.gate.admit(job.Send)
+	t.started = append(t.started, job)
 }
 
 func (t *turn) inFlight() int { return len(t.owner.running) - len(t.owner.finished) + len(t.started) }

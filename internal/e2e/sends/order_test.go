@@ -1,0 +1,61 @@
+package sends_test
+
+import (
+	"fmt"
+	"net/http"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/needsyou/needsyou/internal/testkit"
+)
+
+// A hand-over can be started in the transaction that accepts it, but only when no other is waiting.
+func TestANewSendJumpsNoQueue(t *testing.T) {
+	testkit.Engines(t, func(t *testing.T, database string) {
+		provider := testkit.NewProvider(t)
+		s := serve(t, database, provider, "concurrency: 1")
+		const n = 60
+		pause(s)
+		for i := range n {
+			if i == n/3 {
+				resume(s)
+			}
+			s.HandOver(object{"destination": "pay", "key": fmt.Sprint(i), "body": fmt.Sprint(i)})
+		}
+		for i, arrival := range provider.Await(n) {
+			require.Equal(t, fmt.Sprint(i), arrival.Body)
+		}
+	})
+}
+
+// Hand-overs that come together share a transaction. Each gets the answer that it would have had alone.
+func TestHandOversThatComeTogetherAreAnsweredApart(t *testing.T) {
+	testkit.Engines(t, func(t *testing.T, database string) {
+		provider := testkit.NewProvider(t)
+		s := serve(t, database, provider, `concurrency: 4, house_rules: [{name: blocked, when: 'body == "blocked"'}]`)
+		const keys = 12
+		var statuses [keys][4]int
+		var callers sync.WaitGroup
+		for key := range keys {
+			for i, body := range []string{"one", "one", "two", "blocked"} {
+				callers.Go(func() {
+					name := fmt.Sprint(key)
+					if body == "blocked" {
+						name += "-blocked"
+					}
+					response, _ := s.Try(http.MethodPost, "/api/v1/sends", object{"destination": "pay", "key": name, "body": body})
+					statuses[key][i] = response.Status
+				})
+			}
+		}
+		callers.Wait()
+		awaitCount(t, s, "sent", keys)
+		require.Len(t, provider.Arrivals(), keys)
+		require.Len(t, s.Audit("send.refused"), keys)
+		for _, got := range statuses {
+			require.Contains(t, [][4]int{{202, 200, 422, 202}, {200, 202, 422, 202}, {422, 422, 202, 202}}, got)
+		}
+	})
+}
