@@ -3,6 +3,7 @@ package testkit
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 )
@@ -130,6 +131,15 @@ func (c Client) AwaitSend(id, state string) (send Send) {
 		return send.State == state
 	})
 	return send
+}
+
+// AwaitEvent waits until a send's timeline has an event of a kind, and gives the send as it is after that.
+func (c Client) AwaitEvent(id, kind string) Send {
+	c.t.Helper()
+	Await(c.t, "a "+kind+" on the timeline", func() bool {
+		return slices.ContainsFunc(c.Send(id).Timeline, func(event Event) bool { return event.Kind == kind })
+	})
+	return c.Send(id) // A send's state is read before its timeline, and may have been older.
 }
 
 // Decide posts a decision on the version of the send that is given.

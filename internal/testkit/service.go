@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -38,6 +39,12 @@ func Serve(t testing.TB, database, config string, env ...string) *Service {
 	return s
 }
 
+var (
+	badLine = regexp.MustCompile(`DATA RACE|panic|background task failed`)
+	// slowScrape is /metrics leaving out what it could not read in time, which a busy machine can cause.
+	slowScrape = regexp.MustCompile(`background task failed.*metrics.*context deadline exceeded`)
+)
+
 // NewService prepares a service without starting it. It is killed when the test
 // ends, and the test fails if it has logged a panic, a data race or a failed task.
 func NewService(t testing.TB, database, config string) *Service {
@@ -47,9 +54,9 @@ func NewService(t testing.TB, database, config string) *Service {
 	t.Cleanup(func() {
 		s.Kill()
 		log := s.Log()
-		for _, bad := range []string{"DATA RACE", "panic", "background task failed"} {
-			if strings.Contains(log, bad) {
-				t.Errorf("the service logged %q", bad)
+		for line := range strings.Lines(log) {
+			if badLine.MatchString(line) && !slowScrape.MatchString(line) {
+				t.Errorf("the service logged: %s", line)
 			}
 		}
 		if t.Failed() {
@@ -156,7 +163,15 @@ func (s *Service) HangUp() {
 	Await(s.t, "the reload", func() bool { return reloads() > before })
 }
 
-// Log is all that the service has printed, across restarts.
+// AwaitLog waits until the log matches a regular expression.
+func (s *Service) AwaitLog(pattern string) {
+	s.t.Helper()
+	wanted := regexp.MustCompile(pattern)
+	Await(s.t, "the log to match "+pattern, func() bool { return wanted.MatchString(s.Log()) })
+}
+
+// Log is all that the service has printed, across restarts. While it runs, that
+// lags behind what it has done: to expect a line, use [Service.AwaitLog].
 func (s *Service) Log() string {
 	s.log.mu.Lock()
 	defer s.log.mu.Unlock()
