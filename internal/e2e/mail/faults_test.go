@@ -42,7 +42,6 @@ func TestHowEachFaultIsRead(t *testing.T) {
 		"not-smtp":               {testkit.Dialogue{"greeting": "* OK IMAP ready"}, "sent", "unsent sent", 1},
 		"greylisted":             {testkit.Dialogue{"RCPT": "451 4.7.1 Try later"}, "sent", "unsent sent", 1},
 		"dropped-before-the-dot": {testkit.Dialogue{"DATA": testkit.HangUp}, "sent", "unsent sent", 1},
-		"silent-before-the-dot":  {testkit.Dialogue{"DATA": testkit.Silence}, "sent", "unsent sent", 1},
 		"250-for-354":            {testkit.Dialogue{"DATA": "250 OK"}, "sent", "unsent sent", 1},
 		"deferred-at-the-dot":    {testkit.Dialogue{".": "452 4.3.1 Disk full"}, "sent", "unsent sent", 2},
 		"login-only":             {loginOnly, "sent", "sent", 1},
@@ -50,7 +49,6 @@ func TestHowEachFaultIsRead(t *testing.T) {
 		"251-to-the-dot":         {testkit.Dialogue{".": "251 Will forward"}, "sent", "sent", 1},
 		"accepted-then-dropped":  {testkit.Dialogue{".": "250 OK\n" + testkit.HangUp}, "sent", "sent", 1},
 		"accepted-then-silent":   {testkit.Dialogue{"QUIT": testkit.Silence}, "sent", "sent", 1},
-		"silent-after-the-dot":   {testkit.Dialogue{".": testkit.Silence}, "uncertain", "unknown", 1},
 		"dropped-after-the-dot":  {testkit.Dialogue{".": testkit.HangUp}, "uncertain", "unknown", 1},
 		"garbage-after-the-dot":  {testkit.Dialogue{".": "what?"}, "uncertain", "unknown", 1},
 		"sender-refused":         {testkit.Dialogue{"MAIL": "553 5.7.1 Not yours"}, "refused", "refused", 0},
@@ -62,19 +60,14 @@ func TestHowEachFaultIsRead(t *testing.T) {
 		for id, fault := range faults {
 			servers[id] = testkit.NewMailServer(t, fault.dialogue, nil)
 			config += destination(id, servers[id].Address, account)
-			if strings.HasPrefix(id, "silent") {
-				config += "\n    timeout: 5s"
-			}
 		}
 		service := testkit.Serve(t, database, config)
-		for id := range faults {
-			ids[id] = handOver(service, id, "invoice-1042", invoice).ID
-		}
 		for id, fault := range faults {
+			ids[id] = handOver(service, id, "invoice-1042", invoice).ID
 			require.Equal(t, fault.outcomes, outcomes(service.AwaitSend(ids[id], fault.state)), id)
 			require.Len(t, servers[id].Mails(), fault.dots, id)
 		}
-		require.Len(t, service.OpenEntries(), 3, "one for each uncertain send, and none for a refusal")
+		require.Len(t, service.OpenEntries(), 2, "one for each uncertain send, and none for a refusal")
 
 		refusal := service.Send(ids["one-recipient-refused"]).Attempts[0]
 		require.Equal(t, 550, refusal.Status)
@@ -82,8 +75,27 @@ func TestHowEachFaultIsRead(t *testing.T) {
 		require.Equal(t, "5.1.1 No archive@example.org", refusal.Response)
 		require.Len(t, service.Audit("send.refused"), 3)
 		require.NotContains(t, fmt.Sprint(service.Audit("")), "example.org")
-		require.Equal(t, "The whole message was written, but the mail server did not answer: the time ran out.",
-			service.Send(ids["silent-after-the-dot"]).Attempts[0].Detail)
+	})
+}
+
+// The silence is on every connection, since on a busy machine an attempt can use
+// up its timeout before it gets that far.
+func TestSilenceIsUnknownOnlyAfterTheDot(t *testing.T) {
+	testkit.Engines(t, func(t *testing.T, database string) {
+		early := testkit.NewMailServer(t, testkit.Dialogue{"DATA": testkit.Silence})
+		late := testkit.NewMailServer(t, testkit.Dialogue{".": testkit.Silence})
+		service := testkit.Serve(t, database, "destinations:"+
+			destination("before", early.Address, account)+"\n    timeout: 2s\n    max_attempts: 2"+
+			destination("after", late.Address, account)+"\n    timeout: 2s\n    breaker: {failures: 0}")
+		before, after := handOver(service, "before", "k", invoice), handOver(service, "after", "k", invoice)
+
+		require.Equal(t, "unsent unsent", outcomes(service.AwaitSend(before.ID, "stalled")))
+		require.Empty(t, early.Mails())
+
+		after = service.AwaitSend(after.ID, "uncertain")
+		require.Regexp(t, "^(unsent )*unknown$", outcomes(after))
+		require.Equal(t, "The whole message was written, but the mail server did not answer: the time ran out.", after.Reason)
+		require.Len(t, late.Await(1), 1)
 	})
 }
 

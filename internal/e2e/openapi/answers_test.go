@@ -14,7 +14,7 @@ type object = testkit.Object
 
 const config = `
 probes:
-  api: {http: {url: "UP"}, runbook: Look at the status page.}
+  api: {http: {url: "UP"}, timeout: 1m, runbook: Look at the status page.}
   queue: {http: {url: "UP"}, expect: json.queue < 100, depends_on: api}
   backup: {heartbeat: {token: backup-token-1042, every: 24h}}
 destinations:

@@ -27,15 +27,6 @@ func cook(t *testing.T, heading string, script ...http.HandlerFunc) recipe {
 	return recipe{service, provider, service.HandOver(block(t, "recipes.md", heading, "json")).ID}
 }
 
-func (r recipe) awaitEvidence(t *testing.T, kind string) (send testkit.Send) {
-	t.Helper()
-	testkit.Await(t, "a "+kind+" on the timeline", func() bool {
-		send = r.Send(r.id)
-		return len(send.Timeline) > 0 && send.Timeline[len(send.Timeline)-1].Kind == kind
-	})
-	return send
-}
-
 func form(t *testing.T, text string) url.Values {
 	t.Helper()
 	values, err := url.ParseQuery(text)
@@ -81,7 +72,7 @@ func TestStripeIsSearchedWhenRetryingCannotHelp(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := cook(t, "Stripe", append(attempts, testkit.Answer(200, `{"data": [{"status": "requires_payment_method"}]}`))...)
-			send := r.awaitEvidence(t, "lookup")
+			send := r.AwaitEvent(r.id, "lookup")
 			require.Equal(t, "uncertain", send.State)
 			require.Len(t, send.Attempts, len(attempts))
 			search := r.provider.Arrivals()[len(attempts)]
@@ -128,7 +119,7 @@ func TestPostmarksSearchOrWebhookSettlesTheDoubt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := cook(t, "Postmark", testkit.Reset, testkit.Answer(200, `{"TotalCount": 0, "Messages": []}`))
-			require.Equal(t, "uncertain", r.awaitEvidence(t, "lookup").State)
+			require.Equal(t, "uncertain", r.AwaitEvent(r.id, "lookup").State)
 			arrivals := r.provider.Arrivals()
 			require.Equal(t, "/email", arrivals[0].URI)
 			require.Contains(t, arrivals[0].Body, `"Metadata": {"send_key": "receipt-1042"}`)

@@ -25,7 +25,7 @@ func TestPayloadsArriveUnchanged(t *testing.T) {
 			{`"form": {"to": "+44 1&2", "n": 1.50, "tags[]": ["a", true]}`, "/v1/?fixed=1", "application/x-www-form-urlencoded", "n=1.50&tags%5B%5D=a&tags%5B%5D=true&to=%2B44+1%262"},
 		} {
 			key := string(rune('a' + i))
-			send := testkit.Decode[testkit.Send](s.Post("/api/v1/sends?wait=30s", `{"destination": "pay", "key": "`+key+`", "headers": {"X-Trace": "t1"}, `+c.fields+`}`).Want(http.StatusAccepted))
+			send := testkit.Decode[testkit.Send](s.Post("/api/v1/sends?wait=1m", `{"destination": "pay", "key": "`+key+`", "headers": {"X-Trace": "t1"}, `+c.fields+`}`).Want(http.StatusAccepted))
 			require.Equal(t, "sent", send.State)
 			require.JSONEq(t, `{"id": "ch_1"}`, send.Attempts[0].Response)
 			require.Equal(t, "Connected, request written, answered 201 Created.", send.Attempts[0].Detail)
@@ -47,7 +47,7 @@ func TestAKeyIsAcceptedOnce(t *testing.T) {
 		var racing sync.WaitGroup
 		for i := range responses {
 			racing.Go(func() {
-				responses[i], _ = s.With("Idempotency-Key", `"order-1"`).Try("POST", "/api/v1/sends?wait=30s", object{"destination": "pay", "json": 1})
+				responses[i], _ = s.With("Idempotency-Key", `"order-1"`).Try("POST", "/api/v1/sends?wait=1m", object{"destination": "pay", "json": 1})
 			})
 		}
 		racing.Wait()

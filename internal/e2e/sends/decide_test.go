@@ -2,6 +2,7 @@ package sends_test
 
 import (
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -58,7 +59,7 @@ func TestCancellingAQueuedSendKeepsItsDoubt(t *testing.T) {
 		doubtful := s.Hand("pay", "doubtful")
 		s.AwaitEntries(1)
 		untried := s.Hand("pay", "untried")
-		require.Contains(t, untried.Reason, "breaker is open")
+		testkit.Await(t, "its reason to name the breaker", func() bool { return strings.Contains(s.Send(untried.ID).Reason, "breaker is open") })
 		require.Equal(t, "cancelled", testkit.Decode[testkit.Send](s.Decide(untried, "cancel", "").Want(http.StatusOK)).State)
 		require.Equal(t, "uncertain", testkit.Decode[testkit.Send](s.Decide(s.Send(doubtful.ID), "cancel", "").Want(http.StatusOK)).State)
 		require.Len(t, provider.Arrivals(), 1)

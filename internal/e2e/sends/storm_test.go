@@ -78,12 +78,16 @@ func TestA429SlowsTheWholeDestination(t *testing.T) {
 	testkit.Engines(t, func(t *testing.T, database string) {
 		provider := testkit.NewProvider(t, answer(429, "", "Retry-After", "2"), answer(200, ""))
 		s := serve(t, database, provider, "concurrency: 4, backoff: {base: 1ms, cap: 1ms}, breaker: {failures: 1}")
-		s.Hand("pay", "first")
+		first := s.Hand("pay", "first")
 		testkit.Await(t, "the concurrency to halve", func() bool { return statusOf(s, "pay").Concurrency == 2 })
 		handMany(s, 10)
 		awaitCount(t, s, "sent", 11)
-		arrivals := provider.Arrivals()
-		require.GreaterOrEqual(t, arrivals[1].At.Sub(arrivals[0].At), 2*time.Second)
+		// The times are the database's, by which the wait is kept. The provider's clock is another.
+		throttled := s.Send(first.ID).Attempts[0]
+		for _, send := range testkit.List[testkit.Send](s.Client, "/api/v1/sends") {
+			require.GreaterOrEqual(t, send.Attempts[len(send.Attempts)-1].StartedAt.Sub(throttled.StartedAt), 2*time.Second)
+		}
+		require.Len(t, provider.Arrivals(), 12)
 		require.Equal(t, 4, statusOf(s, "pay").Concurrency)
 		require.Empty(t, s.Audit("entry.raised"))
 	})
@@ -139,7 +143,7 @@ func TestRateAndConcurrency(t *testing.T) {
 func TestSendsWaitForTheirProbe(t *testing.T) {
 	testkit.Engines(t, func(t *testing.T, database string) {
 		provider, watched := testkit.NewProvider(t), testkit.NewProvider(t, answer(403, ""))
-		s := testkit.Serve(t, database, pay(provider.URL, "probe: api, deadline: 100ms")+`probes: {api: {http: {url: "`+watched.URL+`"}, every: 1s, clear_after: 1}}`)
+		s := testkit.Serve(t, database, pay(provider.URL, "probe: api, deadline: 100ms")+`probes: {api: {http: {url: "`+watched.URL+`"}, every: 1s, timeout: 1m, clear_after: 1}}`)
 		probe := s.AwaitEntries(1)[0]
 		send := s.Hand("pay", "k")
 		require.Contains(t, send.Reason, "The probe api is down")

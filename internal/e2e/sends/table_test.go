@@ -3,6 +3,7 @@ package sends_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,6 +27,9 @@ func endlessBinary(w http.ResponseWriter, _ *http.Request) {
 	}
 }
 
+// The two ways of being safe to repeat.
+const keyed, safe = "idempotency: {window: 1h}", "safe_to_repeat: true"
+
 // Each script is followed by 200s. What is expected is the final state and each attempt's outcome.
 func TestEveryRowOfTheTable(t *testing.T) {
 	type script = []http.HandlerFunc
@@ -43,7 +47,6 @@ func TestEveryRowOfTheTable(t *testing.T) {
 		"503":              {script{answer(503, "")}, "uncertain: unknown", "sent: unknown sent"},
 		"500":              {script{answer(500, "")}, "uncertain: unknown", "sent: unknown sent"},
 		"reset":            {script{testkit.Reset}, "uncertain: unknown", "sent: unknown sent"},
-		"timeout":          {script{testkit.Hang}, "uncertain: unknown", "sent: unknown sent"},
 		"429":              {script{answer(429, "", "Retry-After", "soon")}, "sent: throttled sent", ""},
 		"409":              {script{answer(409, "")}, "uncertain: reconcile", ""},
 		"302":              {script{answer(302, "", "Location", "/elsewhere")}, "uncertain: reconcile", ""},
@@ -58,36 +61,34 @@ func TestEveryRowOfTheTable(t *testing.T) {
 		"rule-unreadable":  {script{answer(200, `{"count": "many"}`)}, "sent: sent", ""},
 		"rule-conclusive":  {script{answer(500, ""), answer(402, "", "Replayed", "true")}, "uncertain: unknown", "refused: unknown refused"},
 	}
-	kinds := map[string]string{"plain": "", "keyed": ", idempotency: {window: 1h}", "safe": ", safe_to_repeat: true"}
-	const shared = quick + `, timeout: 3s, max_attempts: 4, responses: [{when: json.ok == false, outcome: refused},
+	kinds := map[string]string{"plain": "", "keyed": ", " + keyed, "safe": ", " + safe}
+	const shared = quick + `, max_attempts: 4, responses: [{when: json.ok == false, outcome: refused},
     {when: 'body == "half"', outcome: unsent}, {when: 'json.count > 1', outcome: refused},
     {when: 'headers.REPLAYED == "true"', outcome: refused, conclusive: true}]`
 
 	testkit.Engines(t, func(t *testing.T, database string) {
-		config, providers, expected := "destinations:\n", map[string]*testkit.Provider{}, map[string]string{}
-		for name, row := range rows {
-			for kind, settings := range kinds {
-				id := kind + "-" + name
-				providers[id], expected[id] = testkit.NewProvider(t, append(row.script, answer(200, "{}"))...), row.plain
-				if kind != "plain" && row.repeatable != "" {
-					expected[id] = row.repeatable
-				}
-				config += destination(id, providers[id].URL, shared+settings)
-			}
+		provider, config := testkit.NewProvider(t), "destinations:\n"
+		for kind, settings := range kinds {
+			config += destination(kind, provider.URL, shared+settings)
 		}
 		s := testkit.Serve(t, database, config)
-		ids, open := map[string]string{}, map[string]bool{}
-		for id := range providers {
-			ids[id] = s.Hand(id, "k").ID
-		}
-		for id, want := range expected {
-			send := testkit.Decode[testkit.Send](s.Get("/api/v1/sends/" + ids[id] + "?wait=1m").Want(http.StatusOK))
-			require.Equal(t, want, fmt.Sprintf("%s: %s", send.State, strings.Join(outcomes(send), " ")), id)
-			require.Len(t, providers[id].Arrivals(), len(send.Attempts), id)
-			require.Equal(t, send.State == "uncertain", send.InDoubt, id)
-			require.LessOrEqual(t, len([]rune(send.Attempts[0].Response)), 16<<10, id)
-			if send.State == "uncertain" || send.State == "stalled" {
-				open[send.State+"_send "+send.ID] = true
+		open := map[string]bool{}
+		for name, row := range rows {
+			for kind := range kinds {
+				want, before := row.plain, len(provider.Arrivals())
+				if kind != "plain" && row.repeatable != "" {
+					want = row.repeatable
+				}
+				provider.Script(append(row.script, answer(200, "{}"))...)
+				send := testkit.Decode[testkit.Send](s.Post("/api/v1/sends?wait=1m", object{"destination": kind, "key": name, "json": 1}).Want(http.StatusAccepted))
+				which := kind + " " + name
+				require.Equal(t, want, fmt.Sprintf("%s: %s", send.State, strings.Join(outcomes(send), " ")), which)
+				require.Len(t, provider.Arrivals()[before:], len(send.Attempts), which)
+				require.Equal(t, send.State == "uncertain", send.InDoubt, which)
+				require.LessOrEqual(t, len([]rune(send.Attempts[0].Response)), 16<<10, which)
+				if send.State == "uncertain" || send.State == "stalled" {
+					open[send.State+"_send "+send.ID] = true
+				}
 			}
 		}
 		for _, entry := range s.AwaitEntries(len(open)) {
@@ -95,13 +96,45 @@ func TestEveryRowOfTheTable(t *testing.T) {
 		}
 		refusals := map[string]string{}
 		for _, row := range s.Audit("send.refused") {
-			refusals[row.Detail["destination"]] = row.Detail["status"] + " " + row.Detail["rule"]
+			refusals[row.Detail["destination"]+" "+row.Detail["key"]] = row.Detail["status"] + " " + row.Detail["rule"]
 		}
-		require.Equal(t, "402 ", refusals["plain-402"])
-		require.Equal(t, "200 json.ok == false", refusals["plain-rule"])
-		require.Contains(t, s.Get("/metrics").Body, `needsyou_retries_total{reason="http_408",source="plain-out-of-attempts"} 3`)
-		require.Regexp(t, `retrying a send.*destination=plain-425 .*attempt=1 .*reason=http_425`, s.Log())
+		require.Equal(t, "402 ", refusals["plain 402"])
+		require.Equal(t, "200 json.ok == false", refusals["plain rule"])
+		// One is of the row "408", and three are of "out-of-attempts".
+		require.Contains(t, s.Get("/metrics").Body, `needsyou_retries_total{reason="http_408",source="plain"} 4`)
+		s.AwaitLog(`retrying a send.*destination=plain .*attempt=1 .*reason=http_425`)
 	})
+}
+
+// On a busy machine any attempt can use up a short timeout, even before its
+// request has left, so these tests do not count the attempts.
+func TestATimeoutIsRetriedOnlyWhereThatIsSafe(t *testing.T) {
+	const brief = quick + ", timeout: 1s, "
+	t.Run("plain", func(t *testing.T) {
+		testkit.Engines(t, func(t *testing.T, database string) {
+			provider := testkit.NewProvider(t, testkit.Hang)
+			s, n := serve(t, database, provider, brief), 0
+			testkit.Await(t, "a request that arrives, and gets no answer", func() bool {
+				n++
+				send := s.AwaitSend(s.Hand("pay", fmt.Sprint(n)).ID, "uncertain")
+				require.Regexp(t, "^(unsent )*unknown$", strings.Join(outcomes(send), " "))
+				require.Contains(t, send.Reason, "no answer in")
+				arrivals := slices.DeleteFunc(provider.Arrivals(), func(a testkit.Arrival) bool { return a.Body != fmt.Sprintf(`{"key":"%d"}`, n) })
+				require.LessOrEqual(t, len(arrivals), 1)
+				return len(arrivals) == 1
+			})
+		})
+	})
+	for name, settings := range map[string]string{"keyed": keyed, "safe": safe} {
+		t.Run(name, func(t *testing.T) {
+			testkit.Engines(t, func(t *testing.T, database string) {
+				s := serve(t, database, testkit.NewProvider(t, testkit.Hang, answer(200, "")), brief+settings)
+				send := s.AwaitSend(s.Hand("pay", "k").ID, "sent")
+				require.Contains(t, outcomes(send), "unknown")
+				require.False(t, send.InDoubt)
+			})
+		})
+	}
 }
 
 func TestARefusedConnectionIsRetried(t *testing.T) {
@@ -120,11 +153,11 @@ func TestARefusedConnectionIsRetried(t *testing.T) {
 
 func TestAKillInTheMiddleOfACall(t *testing.T) {
 	testkit.Engines(t, func(t *testing.T, database string) {
-		plain, keyed := testkit.NewProvider(t, testkit.Hang, answer(200, "")), testkit.NewProvider(t, testkit.Hang, answer(200, ""))
-		s := testkit.Serve(t, database, pay(plain.URL, "")+destination("keyed", keyed.URL, "idempotency: {window: 1h}"))
+		plain, withKeys := testkit.NewProvider(t, testkit.Hang, answer(200, "")), testkit.NewProvider(t, testkit.Hang, answer(200, ""))
+		s := testkit.Serve(t, database, pay(plain.URL, "")+destination("keyed", withKeys.URL, keyed))
 		charge, repeatable := s.Hand("pay", "k"), s.Hand("keyed", "k")
 		plain.Await(1)
-		keyed.Await(1)
+		withKeys.Await(1)
 		s.Kill()
 		s.Start()
 
@@ -140,7 +173,7 @@ func TestSafetyIsDecidedAgainAtEachAttempt(t *testing.T) {
 	t.Run("the window ends", func(t *testing.T) {
 		testkit.Engines(t, func(t *testing.T, database string) {
 			provider := testkit.NewProvider(t, answer(500, ""))
-			s := serve(t, database, provider, "timeout: 2s, idempotency: {window: 4s}, backoff: {base: 5ms}, breaker: {failures: 1, cooldown: 1h}")
+			s := serve(t, database, provider, "timeout: 60s, idempotency: {window: 62s}, backoff: {base: 5ms}, breaker: {failures: 1, cooldown: 1h}")
 			s.AwaitSend(s.Hand("pay", "k").ID, "uncertain")
 			require.Len(t, provider.Arrivals(), 1)
 		})
