@@ -54,9 +54,17 @@ func query[T any](c *cluster, sql string, args ...any) []T {
 	return values
 }
 
-// awaitBalance waits until every lease that is wanted is held, in even shares, after which none moves.
+// awaitBalance waits until every replica wants every lease, and they are held in
+// even shares, after which none moves.
 func (c *cluster) awaitBalance() {
 	c.t.Helper()
+	leases := []string{"alerts", "probes", "retention"}
+	for _, destination := range testkit.List[struct{ ID string }](c.replicas[0].Client, "/api/v1/destinations") {
+		leases = append(leases, "destination:"+destination.ID)
+	}
+	testkit.Await(c.t, "every replica to bid", func() bool {
+		return len(query[int64](c, `SELECT id FROM replicas WHERE wants::jsonb ?& $1`, leases)) == 3
+	})
 	testkit.Await(c.t, "the leases to spread", func() bool {
 		shares := query[int](c, `SELECT COUNT(name) FROM replicas LEFT JOIN leases ON holder = id GROUP BY id ORDER BY 1`)
 		free := query[string](c, `SELECT json_array_elements_text(wants::json) FROM replicas WHERE wants <> 'null' EXCEPT SELECT name FROM leases WHERE holder <> 0`)
@@ -64,19 +72,19 @@ func (c *cluster) awaitBalance() {
 	})
 }
 
-// owner is the replica that holds a lease, and the other two.
+// owner is the replica that holds a lease, and the other two. A lease does not
+// move while a call is running under it.
 func (c *cluster) owner(lease string) (owner *testkit.Service, others []*testkit.Service) {
 	c.t.Helper()
-	holder := query[int64](c, `SELECT holder FROM leases WHERE name = $1`, lease)[0]
-	for _, replica := range c.replicas {
-		if strings.Contains(replica.Log(), "replica="+store.ID(holder).String()) {
-			owner = replica
-		} else {
-			others = append(others, replica)
-		}
-	}
-	require.NotNil(c.t, owner)
-	return owner, others
+	var i int
+	testkit.Await(c.t, "the owner to say that it is", func() bool {
+		holder := store.ID(query[int64](c, `SELECT holder FROM leases WHERE name = $1`, lease)[0])
+		i = slices.IndexFunc(c.replicas, func(replica *testkit.Service) bool {
+			return strings.Contains(replica.Log(), "replica="+holder.String()+"\n")
+		})
+		return i >= 0
+	})
+	return c.replicas[i], slices.Concat(c.replicas[:i], c.replicas[i+1:])
 }
 
 // traffic hands over sends as an application should: to any replica, under the

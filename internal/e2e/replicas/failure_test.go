@@ -29,13 +29,18 @@ destinations:
 
 func more(provider *testkit.Provider, n int) { provider.Await(len(provider.Arrivals()) + n) }
 
+func awaitReady(t *testing.T, replica *testkit.Service) {
+	t.Helper()
+	testkit.Await(t, "the replica to be ready", func() bool { return replica.Get("/readyz").Status == http.StatusOK })
+}
+
 func TestKillingTheOwner(t *testing.T) {
 	t.Parallel()
 	payments, hook := testkit.NewProvider(t, testkit.Hang, testkit.Answer(200, "")), testkit.NewProvider(t)
 	c := start(t, testkit.Postgres(t), shop(payments, hook))
-	owner, others := c.owner(paymentsLease)
-	swallowed := owner.Hand("payments", "swallowed")
+	swallowed := c.replicas[0].Hand("payments", "swallowed")
 	payments.Await(1)
+	owner, others := c.owner(paymentsLease)
 	stop := c.traffic("payments", c.replicas...)
 	more(payments, 20)
 
@@ -64,9 +69,9 @@ func TestFreezingTheOwnerPastItsLease(t *testing.T) {
 	slow, release := testkit.Held(testkit.Answer(200, ""))
 	payments, hook := testkit.NewProvider(t, slow, testkit.Answer(200, "")), testkit.NewProvider(t)
 	c := start(t, testkit.Postgres(t), shop(payments, hook))
-	owner, others := c.owner(paymentsLease)
-	late := owner.Hand("payments", "late")
+	late := c.replicas[0].Hand("payments", "late")
 	payments.Await(1)
+	owner, others := c.owner(paymentsLease)
 	stop := c.traffic("payments", others...)
 	more(payments, 20)
 
@@ -80,6 +85,7 @@ func TestFreezingTheOwnerPastItsLease(t *testing.T) {
 	owner.Signal(syscall.SIGCONT)
 
 	others[0].AwaitSend(late.ID, "sent") // The woken owner's answer is late, and still proof.
+	awaitReady(t, owner)
 	c.awaitBalance()
 	more(payments, 20)
 	c.reconcile(owner, "payments", payments, append(stop(), "late"))
@@ -106,7 +112,7 @@ func TestRestartingPostgreSQL(t *testing.T) {
 	}
 	server.Start(t)
 	for _, replica := range c.replicas {
-		testkit.Await(t, "the replica to be ready", func() bool { return replica.Get("/readyz").Status == http.StatusOK })
+		awaitReady(t, replica)
 	}
 
 	c.replicas[1].AwaitSend(answered.ID, "sent")

@@ -19,7 +19,7 @@ func TestThreeStartAtOnceAndShareTheWork(t *testing.T) {
 	provider, website, hook := testkit.NewProvider(t), testkit.NewProvider(t), testkit.NewProvider(t)
 	config := fmt.Sprintf(`
 probes:
-  website: {http: {url: %q}, every: 1s, clear_after: 1}
+  website: {http: {url: %q}, every: 1s, timeout: 1m, clear_after: 1}
 channels:
   ops: {webhook: {url: %q}}
 alerts:
