@@ -116,9 +116,9 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 
 func TestCheckExplainsWarnsAndProbes(t *testing.T) {
 	t.Parallel()
-	provider := testkit.NewProvider(t, testkit.Answer(http.StatusOK, ""), testkit.Answer(http.StatusForbidden, ""))
+	provider := testkit.NewProvider(t)
 	here := testkit.Invocation{Dir: filepath.Dir(testkit.WriteFile(t, "needsyou.yaml",
-		paymentsAt(provider)+fmt.Sprintf("probes:\n  api:\n    http: {url: %q}\n", provider.URL)))}
+		paymentsAt(provider)+fmt.Sprintf("probes:\n  api:\n    http: {url: %q}\n    timeout: 1m\n", provider.URL)))}
 
 	quiet := here.Run(t, "check")
 	require.Zero(t, quiet.Code, quiet.Stderr)
@@ -129,6 +129,7 @@ func TestCheckExplainsWarnsAndProbes(t *testing.T) {
 	require.NoFileExists(t, filepath.Join(here.Dir, "needsyou.db"))
 
 	require.Zero(t, here.Run(t, "check", "--probe").Code)
+	provider.Script(testkit.Answer(http.StatusForbidden, ""))
 	failed := here.Run(t, "check", "--probe")
 	require.Equal(t, 1, failed.Code)
 	require.Contains(t, failed.Stdout, "403")

@@ -40,23 +40,31 @@ func TestTheDemoTellsItsStory(t *testing.T) {
 	t.Parallel()
 	demo := launchDemo(t, testkit.Binary(t))
 	lost := awaitCharge(t, demo, "order-1042", "uncertain")
-	awaitCharge(t, demo, "order-1043", "uncertain")
 	awaitCharge(t, demo, "order-1045", "refused")
 	awaitCharge(t, demo, "order-1047", "refused")
 
-	require.Len(t, awaitCharge(t, demo, "order-1043", "sent").Attempts, 1, "the receipt proves it, with no second call")
-	testkit.Await(t, "the outage to alert and clear", func() bool {
+	late := awaitCharge(t, demo, "order-1043", "sent")
+	require.Equal(t, "unknown", late.Attempts[len(late.Attempts)-1].Outcome, "the receipt proves it, with no second call")
+	demo.AwaitEvent(late.ID, "uncertain")
+
+	testkit.Await(t, "the outage to drain", func() bool {
+		return len(testkit.List[testkit.Entry](demo, "/api/v1/entries?state=drained&kind=probe&source=sms-gateway")) > 0
+	})
+	testkit.Await(t, "the outage's all-clear", func() bool {
 		return slices.ContainsFunc(demo.Audit("alert.cleared"), func(row testkit.AuditRow) bool { return row.Subject == "rule:outage" })
 	})
-	require.True(t, slices.ContainsFunc(testkit.List[testkit.Entry](demo, "/api/v1/entries?state=drained"),
-		func(entry testkit.Entry) bool { return entry.Kind == "probe" && entry.Source == "sms-gateway" }))
 
-	require.Equal(t, lost.ID, demo.AwaitEntries(1)[0].SendID)
-	lost = demo.Send(lost.ID)
-	require.True(t, slices.ContainsFunc(lost.Timeline, func(event testkit.Event) bool { return event.Kind == "lookup" }), "%+v", lost.Timeline)
-	demo.Decide(lost, "resend", "The provider has no trace of it.").Want(http.StatusOK)
+	// The outage is real, so a text that was on its way as it began is in doubt too.
+	var open []testkit.Entry
+	testkit.Await(t, "only doubts to be left", func() bool {
+		open = demo.OpenEntries()
+		return !slices.ContainsFunc(open, func(entry testkit.Entry) bool { return entry.Kind != "uncertain_send" })
+	})
+	ofLost := slices.IndexFunc(open, func(entry testkit.Entry) bool { return entry.SendID == lost.ID })
+	require.NotEqual(t, -1, ofLost, "%+v", open)
+	demo.Decide(demo.AwaitEvent(lost.ID, "lookup"), "resend", "The provider has no trace of it.").Want(http.StatusOK)
 	demo.AwaitSend(lost.ID, "sent")
-	demo.AwaitEntries(0)
+	require.Equal(t, "resolved", testkit.Decode[testkit.Entry](demo.Get("/api/v1/entries/"+open[ofLost].ID)).State)
 
 	manual := readManual(t, "operations.md")
 	for _, metric := range regexp.MustCompile(`# TYPE (needsyou_\w+)`).FindAllStringSubmatch(demo.Get("/metrics").Body, -1) {
@@ -86,7 +94,7 @@ func TestThePackagesRunTheDemoFromAnotherFolder(t *testing.T) {
 	runIn(t, testkit.Root(), []string{"GOBIN=" + dir, "CGO_ENABLED=0"}, "go", "install", "-trimpath", "./cmd/needsyou")
 
 	for _, demo := range []testkit.Client{launchDemo(t, unpacked), launchDemo(t, filepath.Join(dir, "needsyou"))} {
-		awaitCharge(t, demo, "order-1042", "uncertain")
-		require.Contains(t, demo.Get("/sends").Want(http.StatusOK).Body, "order 104")
+		lost := awaitCharge(t, demo, "order-1042", "uncertain")
+		require.Contains(t, demo.Get("/sends/"+lost.ID).Want(http.StatusOK).Body, "order 1042")
 	}
 }

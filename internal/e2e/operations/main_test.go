@@ -34,7 +34,11 @@ func sendsIn(s *testkit.Service, state string) []testkit.Send {
 // requireEachArrivedOnce waits until every send is sent, and compares them with the provider's ledger.
 func requireEachArrivedOnce(t *testing.T, s *testkit.Service, provider *testkit.Provider, accepted []string) {
 	t.Helper()
-	testkit.Await(t, "every send to end", func() bool { return len(sendsIn(s, "queued"))+len(sendsIn(s, "sending")) == 0 })
+	testkit.Await(t, "every send to end", func() bool {
+		// These are counted at one moment. A send could slip between two lists.
+		counts := testkit.Decode[struct{ Sends map[string]int }](s.Get("/api/v1/destinations/payments").Want(http.StatusOK)).Sends
+		return counts["queued"]+counts["sending"] == 0
+	})
 	require.Empty(t, sendsIn(s, "uncertain"))
 	arrivals := map[string]int{}
 	for _, arrival := range provider.Arrivals() {

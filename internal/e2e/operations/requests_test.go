@@ -65,7 +65,7 @@ func TestSlowAndOversizedRequestsEndButALongWaitDoesNot(t *testing.T) {
 	s := testkit.Serve(t, testkit.SQLite(t), paymentsAt(provider)+"    timeout: 2m\n")
 	waited := make(chan testkit.Response, 1)
 	go func() {
-		answer, _ := s.Try(http.MethodPost, "/api/v1/sends?wait=30s", charge("patient")) // Without one, its status is zero.
+		answer, _ := s.Try(http.MethodPost, "/api/v1/sends?wait=2m", charge("patient")) // Without one, its status is zero.
 		waited <- answer
 	}()
 	provider.Await(1)
