@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -17,7 +18,8 @@ type initCommand struct {
 }
 
 func (c initCommand) Run() error {
-	path, flag := config.DefaultFile, ""
+	// A new needsyou.yaml would be read in place of a needsyou.yml.
+	path, flag := cmp.Or(config.FindFile(), config.DefaultFile), ""
 	if c.Config != "" {
 		path, flag = c.Config, " --config "+c.Config
 	}

@@ -94,8 +94,8 @@ func raiseBadConfiguration(tx *store.Tx, fault error) error {
 		Severity: incidents.Warning,
 		Title:    "The configuration was not reloaded",
 		Detail:   words.Cut(fault.Error(), 4000),
-		Doing:    "Needs You carries on with the configuration that it had. It would not start with this one.",
-		Advice:   "Mend the file, try it with needsyou check, and send SIGHUP again.",
+		Doing:    "Needs You carries on with the configuration that it had.",
+		Advice:   "Mend the file before the next restart, try it with needsyou check, and send SIGHUP again.",
 	})
 	return err
 }

@@ -38,6 +38,8 @@ type Config struct {
 	File string
 	// Fingerprints tells, for each part of the file, when it has changed.
 	Fingerprints map[string]string
+
+	blank bool // There is a file, with nothing in it.
 }
 
 // Default implements [setting.Defaulter].
@@ -65,9 +67,5 @@ func (c *Config) Validate(top setting.Check) {
 
 // Alerting gathers the settings of the alerts package.
 func (c *Config) Alerting() alerts.Settings {
-	settings := alerts.Settings{Channels: c.Channels, Rules: c.Alerts, Watchdog: c.Watchdog}
-	if c.PublicURL.URL != nil {
-		settings.PublicURL = c.PublicURL.String()
-	}
-	return settings
+	return alerts.Settings{Channels: c.Channels, Rules: c.Alerts, Watchdog: c.Watchdog, PublicURL: c.PublicURL.String()}
 }

@@ -76,7 +76,7 @@ func TestReloadKeepsWhatNeedsARestart(t *testing.T) {
 	require.Equal(t, []string{"database", "listen"}, needRestart)
 	require.Equal(t, []any{running.Listen, running.Database}, []any{next.Listen, next.Database})
 
-	require.NoError(t, os.WriteFile(running.File, nil, 0o600))
+	require.NoError(t, os.WriteFile(running.File, []byte("{}"), 0o600))
 	_, _, err = running.Reload(config.Options{})
 	require.ErrorContains(t, err, "auth: cannot be removed without a restart")
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding"
 	"errors"
 	"fmt"
@@ -35,10 +36,7 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	name := e.File
-	if name == "" {
-		name = "the configuration"
-	}
+	name := cmp.Or(e.File, "the configuration")
 	return fmt.Sprintf("%s has %s:\n  %s", name, words.Count(len(e.Problems), "fault"), strings.ReplaceAll(e.Problems.Error(), "\n", "\n  "))
 }
 
@@ -46,7 +44,7 @@ func (e *Error) Error() string {
 func Load(options Options) (*Config, error) {
 	c := &Config{File: options.File}
 	if c.File == "" {
-		c.File = findFile()
+		c.File = FindFile()
 	}
 	if c.File == "" && options.FileRequired {
 		c.File = DefaultFile
@@ -69,7 +67,7 @@ func Load(options Options) (*Config, error) {
 	if problems, bad := errors.AsType[setting.Problems](top.Err()); bad {
 		return nil, &Error{c.File, problems}
 	}
-	c.Fingerprints = top.Fingerprints()
+	c.Fingerprints, c.blank = top.Fingerprints(), c.File != "" && top.Blank()
 	return c, nil
 }
 
@@ -98,7 +96,8 @@ func (c *Config) keepToLoopback(listen, publicURL setting.Check) {
 	}
 }
 
-func findFile() string {
+// FindFile is the file that is read when none is named, or empty if there is none.
+func FindFile() string {
 	for _, name := range []string{DefaultFile, "needsyou.yml"} {
 		if _, err := os.Lstat(name); err == nil {
 			return name

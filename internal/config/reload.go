@@ -14,6 +14,10 @@ func (c *Config) Reload(options Options) (next *Config, needRestart []string, er
 	if next, err = Load(options); err != nil {
 		return nil, nil, err
 	}
+	if next.blank { // An editor or a failed template can leave it so.
+		const message = "it is empty, which would remove every probe and destination; if that is meant, write {} in it"
+		return nil, nil, &Error{next.File, setting.Problems{{Message: message}}}
+	}
 	if next.Auth == nil && (!isLoopback(c.Listen.Host()) || c.PublicURL.reachesOut()) {
 		const message = "cannot be removed without a restart, because the running service reaches beyond this machine"
 		return nil, nil, &Error{next.File, setting.Problems{{Path: "auth", Message: message}}}

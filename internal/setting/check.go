@@ -62,6 +62,7 @@ type report struct {
 	failed   map[string]bool   // by path
 	problems Problems
 	unparsed bool
+	blank    bool
 }
 
 // Check is a place in a file, at which faults can be reported.
@@ -172,3 +173,6 @@ func (c Check) String() string { return strings.Join(c.path, ".") }
 
 // Parsed reports whether the file was YAML, so that what it lacks is really missing.
 func (c Check) Parsed() bool { return !c.report.unparsed }
+
+// Blank reports whether the file holds nothing but comments and space, not even {}.
+func (c Check) Blank() bool { return c.report.blank }

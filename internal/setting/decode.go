@@ -36,7 +36,7 @@ func Read(source Source, target any) Check {
 		return top
 	}
 	if root == nil {
-		root = &yaml.Node{Kind: yaml.MappingNode}
+		root, top.report.blank = &yaml.Node{Kind: yaml.MappingNode}, true
 	}
 	value := reflect.ValueOf(target).Elem()
 	setDefaults(value)

@@ -64,6 +64,10 @@ func TestInitWritesAFileThatWorksAndNeverOverwrites(t *testing.T) {
 	kept, err := os.ReadFile(file)
 	require.NoError(t, err)
 	require.Equal(t, "# mine\n", string(kept))
+
+	require.NoError(t, os.Rename(file, filepath.Join(here.Dir, "needsyou.yml")))
+	require.Contains(t, here.Run(t, "init").Stderr, "needsyou.yml exists")
+	require.NoFileExists(t, file)
 }
 
 func TestABadConfigurationListsEveryFaultWithItsLine(t *testing.T) {

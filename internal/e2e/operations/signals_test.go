@@ -88,6 +88,20 @@ func TestABadFileKeepsTheOldConfigurationUnderAnEntry(t *testing.T) {
 	})
 }
 
+func TestAnEmptyFileIsNotReloaded(t *testing.T) {
+	t.Parallel()
+	s := testkit.Serve(t, testkit.SQLite(t), "")
+	s.Reload(paymentsAt(testkit.NewProvider(t)))
+	for _, empty := range []string{"", "\uFEFF\r\n", "# Generated. Do not edit.\n---\n"} {
+		s.Reload(empty)
+		require.Contains(t, s.AwaitEntries(1)[0].Detail, "write {} in it")
+		s.Get("/api/v1/destinations/payments").Want(http.StatusOK)
+	}
+	s.Reload("{}\n")
+	require.Empty(t, s.OpenEntries())
+	s.Get("/api/v1/destinations/payments").Want(http.StatusNotFound)
+}
+
 func TestAChangeBetweenTwoStartsIsAudited(t *testing.T) {
 	t.Parallel()
 	s := testkit.Serve(t, testkit.SQLite(t), "retention: 7d\n")

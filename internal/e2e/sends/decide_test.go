@@ -131,7 +131,7 @@ func TestARemovedDestinationKeepsItsSends(t *testing.T) {
 		s := serve(t, database, provider, `house_rules: [{name: no, when: 'json.key == "refused"'}]`)
 		pause(s)
 		id, refused := s.Hand("pay", "k").ID, s.Hand("pay", "refused")
-		s.Reload("")
+		s.Reload("{}")
 		s.Decide(refused, "resend", "").Want(http.StatusConflict)
 		testkit.Await(t, "the entry to say so", func() bool { return s.AwaitEntries(1)[0].Title == "pay was removed with sends unfinished" })
 		s.Reload(pay(provider.URL, ""))
