@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"net/url"
 
 	"github.com/go-chi/chi/v5"
 
@@ -77,14 +76,4 @@ func (s *Server) writeProbe(w http.ResponseWriter, r *http.Request, code int) er
 		health.Status
 		health.History
 	}{status, history})
-}
-
-// pathText reads a parameter of the route. chi leaves it escaped if the path was
-// escaped in any but the usual way.
-func pathText(r *http.Request, name string) string {
-	text := chi.URLParam(r, name)
-	if plain, err := url.PathUnescape(text); err == nil && r.URL.RawPath != "" {
-		return plain
-	}
-	return text
 }

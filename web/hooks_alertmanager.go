@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"io"
 	"net/http"
 
 	"github.com/go-chi/chi/v5"
@@ -30,7 +29,7 @@ func (s *Server) takeAlerts(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxAlertsBody))
+	body, err := readHookBody(w, r, maxAlertsBody)
 	if err != nil {
 		return err
 	}

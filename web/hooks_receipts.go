@@ -1,7 +1,6 @@
 package web
 
 import (
-	"io"
 	"net/http"
 
 	"github.com/go-chi/chi/v5"
@@ -15,7 +14,7 @@ func (s *Server) routeReceipts(r chi.Router) {
 }
 
 func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, sends.MaxCallback))
+	body, err := readHookBody(w, r, sends.MaxCallback)
 	if err != nil {
 		return err
 	}

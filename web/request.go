@@ -1,9 +1,11 @@
 package web
 
 import (
-	"encoding/json"
+	"errors"
+	"io"
 	"net/http"
-	"slices"
+	"net/url"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -21,44 +23,6 @@ const (
 	maxPageLimit     = 500
 )
 
-// writeJSON answers with a value. If that cannot be encoded, nothing has been written.
-func writeJSON(w http.ResponseWriter, status int, value any) error {
-	body, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_, _ = w.Write(append(body, '\n')) // The caller has gone.
-	return nil
-}
-
-// writePage answers with one page of a list. After the last, "next" is null.
-func writePage[T any](w http.ResponseWriter, page store.Page[T]) error {
-	list := struct {
-		Items []T     `json:"items"`
-		Next  *string `json:"next"`
-	}{Items: page.Items}
-	if list.Items == nil {
-		list.Items = []T{}
-	}
-	if page.Next != "" {
-		list.Next = &page.Next
-	}
-	return writeJSON(w, http.StatusOK, list)
-}
-
-// writeSorted answers with the requested page of a short list, in the order of its ids.
-func writeSorted[T any](w http.ResponseWriter, r *http.Request, items []T, id func(T) string) error {
-	after, limit, err := paging(r)
-	if err != nil {
-		return err
-	}
-	items = slices.DeleteFunc(items, func(item T) bool { return id(item) <= after })
-	slices.SortFunc(items, func(a, b T) int { return strings.Compare(id(a), id(b)) })
-	return writePage(w, store.Paginate(items, limit, id))
-}
-
 // paging reads a list's "cursor" and "limit".
 func paging(r *http.Request) (cursor string, limit int, err error) {
 	query := r.URL.Query()
@@ -69,6 +33,16 @@ func paging(r *http.Request) (cursor string, limit int, err error) {
 		}
 	}
 	return query.Get("cursor"), limit, nil
+}
+
+// pathText reads a parameter of the route. chi leaves it escaped if the path was
+// escaped in any but the usual way.
+func pathText(r *http.Request, name string) string {
+	text := chi.URLParam(r, name)
+	if plain, err := url.PathUnescape(text); err == nil && r.URL.RawPath != "" {
+		return plain
+	}
+	return text
 }
 
 // pathID reads the route's {id}. What cannot be an id names nothing.
@@ -102,4 +76,16 @@ func timeField(name, text string) (time.Time, error) {
 		return time.Time{}, fault.Field(name, "%v", err)
 	}
 	return moment, nil
+}
+
+// readHookBody reads a body of at most limit bytes, in whatever format another system sends.
+func readHookBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
+	if r.ContentLength > limit {
+		return nil, &http.MaxBytesError{Limit: limit}
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
+	if _, large := errors.AsType[*http.MaxBytesError](err); err == nil || large || errors.Is(err, os.ErrDeadlineExceeded) {
+		return body, err
+	}
+	return nil, fault.New(fault.Invalid, "The request's body broke off, or is not framed as its headers say.")
 }

@@ -48,14 +48,30 @@ func TestABadRequestGetsAProblemDocument(t *testing.T) {
 }
 
 // begin sends the start of a request, and no more.
-func begin(t *testing.T, s *testkit.Service, text string) *bufio.Reader {
+func begin(t *testing.T, s *testkit.Service, path, text string) *bufio.Reader {
 	conn, err := net.Dial("tcp", s.Address)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	require.NoError(t, conn.SetDeadline(time.Now().Add(testkit.Patience)))
-	_, err = fmt.Fprintf(conn, "POST /api/v1/sends HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n%s", text)
+	_, err = fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n%s", path, text)
 	require.NoError(t, err)
 	return bufio.NewReader(conn)
+}
+
+func requireStatus(t *testing.T, conn *bufio.Reader, want string) {
+	t.Helper()
+	status, err := conn.ReadString('\n')
+	require.NoError(t, err)
+	require.Contains(t, status, want)
+}
+
+func TestAHookRefusesAnOversizedOrBrokenBody(t *testing.T) {
+	t.Parallel()
+	s := testkit.Serve(t, testkit.SQLite(t), "")
+	for _, path := range []string{"/hooks/receipts/payments", "/hooks/alertmanager"} {
+		requireStatus(t, begin(t, s, path, "Content-Length: 999999999\r\n\r\n"), "413")
+		requireStatus(t, begin(t, s, path, "Transfer-Encoding: chunked\r\n\r\nnot a chunk\r\n"), "400")
+	}
 }
 
 func TestSlowAndOversizedRequestsEndButALongWaitDoesNot(t *testing.T) {
@@ -70,12 +86,9 @@ func TestSlowAndOversizedRequestsEndButALongWaitDoesNot(t *testing.T) {
 	}()
 	provider.Await(1)
 
-	noEnd, noBody := begin(t, s, ""), begin(t, s, "Content-Length: 100\r\n\r\n{")
-	for want, conn := range map[string]*bufio.Reader{"413": begin(t, s, "Content-Length: 999999999\r\n\r\n"), "408": noBody} {
-		status, err := conn.ReadString('\n')
-		require.NoError(t, err)
-		require.Contains(t, status, want)
-	}
+	noEnd, noBody := begin(t, s, "/api/v1/sends", ""), begin(t, s, "/api/v1/sends", "Content-Length: 100\r\n\r\n{")
+	requireStatus(t, begin(t, s, "/api/v1/sends", "Content-Length: 999999999\r\n\r\n"), "413")
+	requireStatus(t, noBody, "408")
 	_, err := noEnd.ReadByte()
 	require.ErrorIs(t, err, io.EOF)
 
