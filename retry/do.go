@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -41,7 +42,7 @@ type Policy struct {
 
 // Result is how one attempt ended.
 type Result struct {
-	// Outcome is read as [Unknown] when it is left empty.
+	// Outcome is read as [Unknown] when it is left empty, or is not one of [Outcomes].
 	Outcome Outcome
 	// RetryAfter is the least wait that the other side asked for.
 	RetryAfter time.Duration
@@ -136,7 +137,7 @@ func (p Policy) try(ctx context.Context, attempt func(context.Context) Result) R
 		defer cancel()
 	}
 	result := attempt(ctx)
-	if result.Outcome == "" {
+	if !slices.Contains(Outcomes(), result.Outcome) {
 		result.Outcome = Unknown
 	}
 	// That the caller gave up says nothing about the other side.

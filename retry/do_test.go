@@ -51,6 +51,7 @@ func TestDoStopsForTheRightReason(t *testing.T) {
 		"refused":                  {safe, answering(retry.Refused), retry.ErrRefused, 1, false},
 		"unknown":                  {far: answering(retry.Unknown), want: retry.ErrNotSafe, calls: 1, inDoubt: true},
 		"no outcome is unknown":    {far: answering(""), want: retry.ErrNotSafe, calls: 1, inDoubt: true},
+		"so is a misspelt one":     {far: answering("Sent", retry.Sent), want: retry.ErrNotSafe, calls: 1, inDoubt: true},
 		"unknown, safe to repeat":  {safe, answering(retry.Unknown, retry.Sent), nil, 2, false},
 		"reconcile is not retried": {safe, answering(retry.Reconcile), retry.ErrNotSafe, 1, true},
 		"doubt outlasts a refusal": {safe, answering(retry.Unknown, retry.Refused), retry.ErrRefused, 2, true},

@@ -4,8 +4,8 @@
 // An attempt ends in an [Outcome], which says whether the request can have
 // arrived. [Backoff] spaces retries with full jitter, a [Budget] keeps them a
 // fraction of the real traffic, and a [Breaker] stops them while the other side
-// is down. Each works on its own, takes the time as an argument, and is safe
-// for concurrent use. [Do] puts them together for calls made in process.
+// is down. Each works on its own, reads no clock, and is safe for concurrent
+// use. [Do] puts them together for calls made in process.
 //
 // The package depends on the standard library only.
 package retry
