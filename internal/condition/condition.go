@@ -55,10 +55,11 @@ func (p program) String() string { return p.source }
 // IsZero reports whether no expression was given.
 func (p program) IsZero() bool { return p.compiled == nil }
 
+// Uses reports whether the expression reads a name, such as [Status].
+func (p program) Uses(name string) bool { return slices.Contains(p.names, name) }
+
 // ReadsBody reports whether the expression depends on the body.
-func (p program) ReadsBody() bool {
-	return slices.Contains(p.names, Body) || slices.Contains(p.names, JSON)
-}
+func (p program) ReadsBody() bool { return p.Uses(Body) || p.Uses(JSON) }
 
 // Sees reports a fault at the expression's place if it uses a name other than those given.
 func (p program) Sees(at setting.Check, names ...string) {

@@ -38,7 +38,7 @@ func (i *item) Validate(c setting.Check) {
 
 type expression string
 
-func (expression) Expression() {}
+func (expression) Written(string, []string) {}
 
 func read(text string) (file, setting.Check) {
 	env := map[string]string{"TOKEN": "s3cret: #value\n", "LONG": strings.Repeat("s3cret", 20)}
@@ -95,6 +95,7 @@ func TestReadNamesEachFault(t *testing.T) {
 		"wait: 30":                             `"30" is not a duration`,
 		"wait: ${LONG}":                        "wait: the value of ${LONG} is not a duration",
 		"when: !json.ok && status == 200":      "put the value in quotes",
+		"when: &a b":                           "put the value in quotes",
 		"items:\n  a: {}":                      "line 2: items.a.count: is required",
 		"items:\n  a: {count: -1}":             "must be a whole number",
 		"items:\n  a: {count: 1, every: 0s}":   "items.a.every: must be more than zero",

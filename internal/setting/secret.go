@@ -100,7 +100,7 @@ func (u URL) String() string {
 }
 
 // Fingerprint is a digest that tells when any of the values has changed. At 40
-// bits it is too short to confirm a guess at a secret of any strength.
+// bits it cannot single out a long random secret, though it can confirm a guess at a weak one.
 func Fingerprint(values ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(values, "\x00")))
 	return hex.EncodeToString(sum[:5])
