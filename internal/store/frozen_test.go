@@ -6,6 +6,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
+	"github.com/needsyou/needsyou/internal/store"
 	"github.com/needsyou/needsyou/internal/testkit"
 )
 
@@ -18,7 +19,7 @@ func TestADeadReplicasOpenTransactionDoesNotHoldUpTheTakeover(t *testing.T) {
 	frozen, err := pgx.Connect(t.Context(), database+"&application_name=needsyou%207")
 	require.NoError(t, err)
 	for _, statement := range []string{
-		`INSERT INTO replicas VALUES (7, '["payments"]', (EXTRACT(EPOCH FROM now()) * 1000)::bigint + 3000)`,
+		`INSERT INTO replicas VALUES (7, '["payments"]', (EXTRACT(EPOCH FROM now()) * 1000)::bigint + 3600000)`,
 		`INSERT INTO leases VALUES ('payments', 7, 1)`,
 		`BEGIN`,
 		`SELECT 1 FROM leases FOR SHARE`,
@@ -26,6 +27,9 @@ func TestADeadReplicasOpenTransactionDoesNotHoldUpTheTakeover(t *testing.T) {
 		_, err := frozen.Exec(t.Context(), statement)
 		require.NoError(t, err)
 	}
+	write(t, db, func(tx *store.Tx) error {
+		return tx.Exec(`UPDATE replicas SET expires_at = (EXTRACT(EPOCH FROM now()) * 1000)::bigint + 1 WHERE id = 7`)
+	})
 
 	bid(t, db, terms)
 	testkit.Await(t, "the takeover", func() bool { return len(terms) > 0 })

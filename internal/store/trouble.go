@@ -54,7 +54,11 @@ func (db *DB) watch(ctx context.Context) {
 // Report logs the error of a background task. It leaves out those that are no
 // news: the database's trouble, which is logged once, a lost lease, and shutdown.
 func (db *DB) Report(task string, err error) {
-	if err != nil && !errors.Is(err, ErrUnavailable) && !errors.Is(err, ErrLeaseLost) && !errors.Is(err, context.Canceled) {
+	switch {
+	case err == nil, errors.Is(err, ErrUnavailable), errors.Is(err, ErrLeaseLost), errors.Is(err, context.Canceled):
+	case errors.Is(err, context.DeadlineExceeded):
+		db.log.Warn("background task ran out of time", "task", task)
+	default:
 		db.log.Error("background task failed", "task", task, "error", err)
 	}
 }

@@ -168,22 +168,26 @@ func TestADeadlockOnPostgreSQLIsRunAgain(t *testing.T) {
 	db := testkit.Open(t, testkit.Postgres(t))
 	createNumbers(t, db)
 	var errs [2]error
+	var runs atomic.Int32
 	var holding, writers sync.WaitGroup
 	holding.Add(len(errs))
 	for i, order := range [][2]string{{"a", "b"}, {"b", "a"}} {
 		hold := sync.OnceFunc(holding.Done)
 		writers.Go(func() {
 			errs[i] = db.Write(t.Context(), func(tx *store.Tx) error {
+				runs.Add(1)
 				err := errors.Join(insert(tx, i), tx.Lock(order[0]))
+				_, flushErr := store.Value[int](tx, `SELECT 1`) // The lock is taken only when a result is needed.
 				hold()
 				holding.Wait()
-				return errors.Join(err, tx.Lock(order[1]))
+				return errors.Join(err, flushErr, tx.Lock(order[1]))
 			})
 		})
 	}
 	writers.Wait()
 	require.NoError(t, errors.Join(errs[:]...))
 	require.Equal(t, []int{0, 1}, numbers(t, db))
+	require.Greater(t, runs.Load(), int32(2))
 }
 
 func TestValuesReadBackAlikeOnBothEngines(t *testing.T) {

@@ -39,11 +39,7 @@ func Serve(t testing.TB, database, config string, env ...string) *Service {
 	return s
 }
 
-var (
-	badLine = regexp.MustCompile(`DATA RACE|panic|background task failed`)
-	// slowScrape is /metrics leaving out what it could not read in time, which a busy machine can cause.
-	slowScrape = regexp.MustCompile(`background task failed.*metrics.*context deadline exceeded`)
-)
+var badLine = regexp.MustCompile(`DATA RACE|panic|background task failed`)
 
 // NewService prepares a service without starting it. It is killed when the test
 // ends, and the test fails if it has logged a panic, a data race or a failed task.
@@ -55,7 +51,7 @@ func NewService(t testing.TB, database, config string) *Service {
 		s.Kill()
 		log := s.Log()
 		for line := range strings.Lines(log) {
-			if badLine.MatchString(line) && !slowScrape.MatchString(line) {
+			if badLine.MatchString(line) {
 				t.Errorf("the service logged: %s", line)
 			}
 		}

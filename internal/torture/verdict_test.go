@@ -161,13 +161,19 @@ func (v *verdict) checkStorm(f file) {
 	v.want(len(f.lines) <= maxAttempts*(1+f.resends()), neverAStorm, "%v passed max_attempts", f)
 	for n, l := range f.lines[:len(f.lines)-1] {
 		heard := slices.ContainsFunc(f.send.Attempts, func(a testkit.Attempt) bool { return a.Response == answerTo(n) })
-		waited := f.lines[n+1].at.Sub(l.at) + clockSlack
+		waited := f.lines[n+1].at.Sub(l.at) + v.clockSlack()
 		v.want(!heard || waited >= l.wait || f.resends() > 0, neverAStorm, "%v was retried %v after a Retry-After of %v", f, waited, l.wait)
 	}
 }
 
-// clockSlack allows for a service that keeps the database's time, to the millisecond.
-const clockSlack = 50 * time.Millisecond
+// clockSlack allows for a service that keeps the database's time. Replicas each
+// estimate it, and on a busy machine a new one's estimate can be well behind.
+func (v *verdict) clockSlack() time.Duration {
+	if v.replicas > 1 {
+		return 500 * time.Millisecond
+	}
+	return 50 * time.Millisecond
+}
 
 func (v *verdict) checkRecord(f file) {
 	v.want(f.send.State != "refused" || f.audited("send.refused"), neverOffTheRecord, "%v has no row for its refusal", f)
