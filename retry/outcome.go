@@ -67,11 +67,9 @@ const maxRetryAfter = 10 * 365 * 24 * time.Hour
 // that is neither.
 func ParseRetryAfter(value string, now time.Time) (time.Duration, bool) {
 	value = strings.TrimSpace(value)
-	if date, err := http.ParseTime(value); err == nil {
-		return min(max(date.Sub(now), 0), maxRetryAfter), true
-	}
 	if strings.Trim(value, "0123456789.") != "" {
-		return 0, false
+		date, err := http.ParseTime(value)
+		return min(max(date.Sub(now), 0), maxRetryAfter), err == nil
 	}
 	seconds, err := strconv.ParseFloat(value, 64)
 	if err != nil && !errors.Is(err, strconv.ErrRange) {

@@ -5,7 +5,6 @@ import (
 	"encoding"
 	"encoding/json"
 	"errors"
-	"io"
 	"maps"
 	"net/http"
 	"reflect"
@@ -24,13 +23,8 @@ const maxJSONDepth = 100
 // readJSON reads a body of at most limit bytes into the struct that target
 // points to. It refuses unknown and repeated fields by name. An empty body is {}.
 func readJSON(w http.ResponseWriter, r *http.Request, limit int64, target any) error {
-	if r.ContentLength > limit {
-		return &http.MaxBytesError{Limit: limit}
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return fault.New(fault.Invalid, "The request's body is shorter than it was said to be.")
-	} else if err != nil {
+	body, err := readBody(w, r, limit)
+	if err != nil {
 		return err
 	}
 	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))

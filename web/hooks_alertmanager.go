@@ -29,7 +29,7 @@ func (s *Server) takeAlerts(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	body, err := readHookBody(w, r, maxAlertsBody)
+	body, err := readBody(w, r, maxAlertsBody)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ func (s *Server) routeReceipts(r chi.Router) {
 }
 
 func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
-	body, err := readHookBody(w, r, sends.MaxCallback)
+	body, err := readBody(w, r, sends.MaxCallback)
 	if err != nil {
 		return err
 	}

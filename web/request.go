@@ -78,8 +78,8 @@ func timeField(name, text string) (time.Time, error) {
 	return moment, nil
 }
 
-// readHookBody reads a body of at most limit bytes, in whatever format another system sends.
-func readHookBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
+// readBody reads a body of at most limit bytes.
+func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
 	if r.ContentLength > limit {
 		return nil, &http.MaxBytesError{Limit: limit}
 	}
