@@ -1,8 +1,6 @@
 package sends
 
 import (
-	"cmp"
-	"errors"
 	"maps"
 	"slices"
 	"strconv"
@@ -12,7 +10,6 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/needsyou/needsyou/incidents"
-	"github.com/needsyou/needsyou/internal/condition"
 	"github.com/needsyou/needsyou/internal/outbound"
 	"github.com/needsyou/needsyou/internal/setting"
 	"github.com/needsyou/needsyou/sends/transport"
@@ -170,66 +167,3 @@ type Breaker struct {
 
 // Validate implements [setting.Validator].
 func (*Breaker) Validate(c setting.Check) { c.Positive("cooldown") }
-
-// Rate is attempts per length of time, written "10/s" or "100/5m". The zero value is no limit.
-type Rate struct {
-	// Interval is the time from one attempt to the next.
-	Interval time.Duration
-	text     string
-}
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (r *Rate) UnmarshalText(text []byte) error {
-	count, per, _ := strings.Cut(strings.ReplaceAll(string(text), " ", ""), "/")
-	n, err := strconv.ParseFloat(count, 64)
-	period, _ := setting.ParseDuration(per)
-	unit, _ := setting.ParseDuration("1" + per)
-	interval := float64(cmp.Or(period, unit)) / n
-	if inRange := interval >= 1 && interval <= float64(365*setting.Day); err != nil || !inRange {
-		return errors.New("must be a number of attempts per s, m, h or d, as in 10/s")
-	}
-	*r = Rate{Interval: time.Duration(interval), text: count + "/" + strings.ToLower(per)}
-	return nil
-}
-
-func (r Rate) String() string { return r.text }
-
-// Lookup asks the provider about an uncertain send.
-type Lookup struct {
-	URL setting.URL `yaml:"url"`
-	// Proves is optional. Without it the answer is only shown.
-	Proves condition.Condition `yaml:"proves"`
-	// For is how long it keeps asking by itself.
-	For setting.Duration `yaml:"for"`
-	// Headers are the credentials of a destination that has no http block.
-	Headers setting.Headers `yaml:"headers"`
-}
-
-// Default implements [setting.Defaulter].
-func (l *Lookup) Default() { l.For.Duration = 2 * time.Hour }
-
-// Validate implements [setting.Validator].
-func (l *Lookup) Validate(c setting.Check) {
-	c.Require("url")
-	l.Proves.Sees(c.At("proves"), responseNames...)
-}
-
-// Receipts are the provider's callbacks.
-type Receipts struct {
-	Token         setting.Secret         `yaml:"token"`
-	SigningSecret outbound.SigningSecret `yaml:"signing_secret"`
-	// Key picks the send's key out of a receipt.
-	Key condition.Value `yaml:"key"`
-	// Proves is optional. Without it a receipt is only shown.
-	Proves condition.Condition `yaml:"proves"`
-}
-
-// Validate implements [setting.Validator].
-func (r *Receipts) Validate(c setting.Check) {
-	c.ExactlyOne("token", "signing_secret")
-	c.Want(!c.Has("token") || !r.Token.IsZero(), "token", "is empty")
-	c.Require("key")
-	names := []string{condition.Headers, condition.Body, condition.JSON, condition.Form, condition.Query}
-	r.Key.Sees(c.At("key"), names...)
-	r.Proves.Sees(c.At("proves"), append(names, condition.Labels)...)
-}
