@@ -1,6 +1,7 @@
 package alerts_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -70,7 +71,8 @@ alerts: {all: {notify: [a-slow, quick]}}`, slow.URL, quick.URL))
 
 func TestABrokenChannelRaisesOneEntryThatTheOthersAnnounce(t *testing.T) {
 	t.Parallel()
-	broken, working, mended := newHook(t, testkit.Answer(http.StatusNotFound, "no_service")), newHook(t), newHook(t)
+	refuses, release := testkit.Held(testkit.Answer(http.StatusNotFound, "no_service"))
+	broken, working, mended := newHook(t, refuses), newHook(t), newHook(t)
 	config := func(url string) string {
 		return fmt.Sprintf(`
 channels: {chat: {webhook: {url: %q}}, pager: {webhook: {url: %q}}}
@@ -80,6 +82,8 @@ alerts:
 	}
 	s := testkit.Serve(t, testkit.SQLite(t), config(broken.URL))
 	raise(t, s, "a", "critical")
+	working.awaitLine("both fired 1")
+	release()
 	working.awaitLine("both updated 2")
 	entry := s.AwaitEntries(2)[0]
 	require.Equal(t, "channel:chat", entry.Source)
@@ -107,7 +111,12 @@ alerts: {all: {notify: [chat, pager]}}`, flaky.URL, working.URL))
 	s.Post("/api/v1/channels/chat/test", nil).Want(http.StatusAccepted)
 	working.awaitLine("all fired 1")
 
-	flaky.Script(testkit.Answer(http.StatusOK, ""), testkit.Answer(http.StatusOK, ""), rejects)
+	flaky.Script(func(w http.ResponseWriter, r *http.Request) {
+		var n notice
+		if json.NewDecoder(r.Body).Decode(&n) == nil && n.Status == "cleared" {
+			rejects(w, r)
+		}
+	})
 	s.Do(http.MethodDelete, "/api/v1/destinations/channel:chat/pause", nil)
 	working.awaitLine("all cleared 0")
 	require.Equal(t, 1, s.AwaitEntries(1)[0].Recurrences)
@@ -122,7 +131,11 @@ func TestReplicasAnnounceOnce(t *testing.T) {
 	raise(t, replicas[0], "a", "critical")
 	awaitDelivery(t, replicas[1], 1, "sent")
 
-	owner := slices.IndexFunc(replicas, func(s *testkit.Service) bool { return strings.Contains(s.Log(), "alert fired") })
+	var owner int
+	testkit.Await(t, "the owner's log line", func() bool {
+		owner = slices.IndexFunc(replicas, func(s *testkit.Service) bool { return strings.Contains(s.Log(), "alert fired") })
+		return owner >= 0
+	})
 	replicas[owner].Kill()
 	drain(t, replicas[1-owner], "a")
 	awaitDelivery(t, replicas[1-owner], 2, "sent")

@@ -124,7 +124,9 @@ func TestASnoozeClearsAndSaysSo(t *testing.T) {
 		entry := raise(t, s, "a", "critical")
 		ops.Await(1)
 		snooze := func(d time.Duration) {
-			s.Post("/api/v1/entries/"+entry.ID+"/snooze", testkit.Object{"until": time.Now().Add(d)}).Want(http.StatusOK)
+			testkit.Await(t, "a snooze to arrive before its own end", func() bool {
+				return s.Post("/api/v1/entries/"+entry.ID+"/snooze", testkit.Object{"until": time.Now().Add(d)}).Status == http.StatusOK
+			})
 		}
 		snooze(time.Hour)
 		require.Equal(t, 1, ops.nth(2).SetAside)
@@ -139,8 +141,8 @@ func TestFoldedEntriesDoNotCountAndAPauseClears(t *testing.T) {
 	ops, nowhere := newHook(t), testkit.FreeAddress(t)
 	s := testkit.Serve(t, testkit.SQLite(t), ops.config(`all: {update_every: 0s, notify: [ops]}`)+fmt.Sprintf(`
 probes:
-  link: {tcp: {address: %[1]q}, every: 1s}
-  api: {tcp: {address: %[1]q}, every: 1s, depends_on: [link]}`, nowhere))
+  link: {tcp: {address: %[1]q}, every: 1s, timeout: 20s}
+  api: {tcp: {address: %[1]q}, every: 1s, timeout: 20s, depends_on: [link]}`, nowhere))
 	testkit.Await(t, "an entry to fold", func() bool { return rule(t, s, "all").SetAside == 1 })
 	require.Equal(t, "link", ops.nth(1).Entries[0].Source)
 
