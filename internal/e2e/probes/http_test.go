@@ -47,7 +47,7 @@ func TestRetriesHideNothing(t *testing.T) {
 	require.Len(t, p.Last.Attempts, 3)
 	require.Equal(t, "It answered 500 Internal Server Error.", p.Last.Attempts[0].Text)
 	require.Empty(t, w.OpenEntries())
-	require.Contains(t, w.Log(), "retrying a probe")
+	testkit.Await(t, "both retries to be logged", func() bool { return strings.Count(w.Log(), "retrying a probe") == 2 })
 	metrics := w.Get("/metrics").Body
 	for _, line := range []string{
 		`needsyou_retries_total{reason="server_error",source="api"} 1`,

@@ -67,11 +67,14 @@ func TestPause(t *testing.T) {
 		require.Len(t, w.Audit("probe.paused"), 1)
 		require.Len(t, w.Audit("probe.resumed"), 1)
 
-		until := time.Now().Add(3 * time.Second)
-		w.Do(http.MethodPut, pause, testkit.Object{"reason": "Restart", "until": until}).Want(http.StatusOK)
-		p := w.await("api", "to be checked after its pause", func(p probe) bool { return p.Last.At.After(until) })
-		require.Nil(t, p.Pause)
-		require.Equal(t, "down", p.State)
+		var until time.Time
+		testkit.Await(t, "a pause to arrive before its own end", func() bool {
+			until = time.Now().Add(3 * time.Second)
+			return w.Do(http.MethodPut, pause, testkit.Object{"reason": "Restart", "until": until}).Status == http.StatusOK
+		})
+		w.await("api", "to be down again after its pause", func(p probe) bool {
+			return p.Last.At.After(until) && p.Pause == nil && p.State == "down"
+		})
 	})
 }
 
@@ -151,7 +154,7 @@ func TestAnOlderReplicaRetiresNothing(t *testing.T) {
 
 func TestOwnTroubleMarksNothingDownAndLosesNoPing(t *testing.T) {
 	t.Parallel()
-	server, api := testkit.StartPostgres(t), testkit.NewProvider(t)
+	server, api := testkit.StartPostgres(t, "fsync=off"), testkit.NewProvider(t)
 	w := watch(t, server.NewDatabase(t), probes(httpProbe("api", api.URL, often), "job: {heartbeat: {token: job-token, every: 1d}}"))
 	w.awaitState("api", "up")
 

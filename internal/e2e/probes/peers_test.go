@@ -29,6 +29,7 @@ func startPeer(t *testing.T, address string, cmd *exec.Cmd) (stop func()) {
 	require.NoError(t, cmd.Start())
 	stop = func() {
 		_ = cmd.Process.Signal(syscall.SIGTERM)
+		defer time.AfterFunc(10*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
 		_ = cmd.Wait()
 	}
 	t.Cleanup(func() {
