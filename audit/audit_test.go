@@ -3,6 +3,7 @@ package audit_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,7 +36,9 @@ func notes(t *testing.T, db *store.DB, n int) audit.Checkpoint {
 	for i := range rows {
 		rows[i] = audit.Row{Actor: "ops", Action: "entry.noted", Subject: "entry:1", Detail: audit.Detail{"note": fmt.Sprintf("note %d", i+1)}}
 	}
-	add(t, db, rows...)
+	for some := range slices.Chunk(rows, 50) { // A transaction has a time limit.
+		add(t, db, some...)
+	}
 	head, err := audit.Head(db.Read(t.Context()))
 	require.NoError(t, err)
 	return head

@@ -3,6 +3,7 @@ package access_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -21,24 +22,34 @@ func from(c testkit.Client, address string) testkit.Client {
 	return c.With("X-Forwarded-For", "203.0.113.99, "+address)
 }
 
-func TestGuessingIsThrottled(t *testing.T) {
+func guessUntilThrottled(t *testing.T, c testkit.Client, name, addressFormat string) (guesses int) {
+	t.Helper()
+	for ; trySignIn(from(c, fmt.Sprintf(addressFormat, guesses)), name, "a guess").Status != http.StatusTooManyRequests; guesses++ {
+		require.Less(t, guesses, 30)
+	}
+	return guesses
+}
+
+func TestGuessingFromOneNetworkIsThrottled(t *testing.T) {
 	t.Parallel()
 	s := testkit.Serve(t, testkit.SQLite(t), withAuth(t)+behindProxy)
-	guessUntilThrottled := func(name string, address func(n int) string) (guesses int) {
-		for ; trySignIn(from(s.Client, address(guesses)), name, "a guess").Status != http.StatusTooManyRequests; guesses++ {
-			require.Less(t, guesses, 30)
-		}
-		return guesses
-	}
+	require.GreaterOrEqual(t, guessUntilThrottled(t, s.Client, "guest", "2001:db8::%d"), 10)
+
+	// Addresses are hashed, so any one other may share that network's allowance.
+	require.True(t, slices.ContainsFunc([]string{"192.0.2.1", "192.0.2.2"}, func(address string) bool {
+		return trySignIn(from(s.Client, address), "guest", password).Status == http.StatusSeeOther
+	}))
+}
+
+func TestGuessingAtOneNameIsThrottled(t *testing.T) {
+	t.Parallel()
+	s := testkit.Serve(t, testkit.SQLite(t), withAuth(t)+behindProxy)
 	office := from(s.Client, "192.0.2.1")
 	for range 25 { // Right passwords use up nothing.
 		signIn(t, office, "ops", password)
 	}
 
-	require.GreaterOrEqual(t, guessUntilThrottled("guest", func(n int) string { return fmt.Sprintf("2001:db8::%d", n) }), 10)
-	signIn(t, from(s.Client, "192.0.2.2"), "guest", password)
-
-	require.GreaterOrEqual(t, guessUntilThrottled("ops", func(n int) string { return fmt.Sprintf("198.51.100.%d", n) }), 20)
+	require.GreaterOrEqual(t, guessUntilThrottled(t, s.Client, "ops", "198.51.100.%d"), 20)
 	locked := trySignIn(from(s.Client, "192.0.2.3"), "ops", password).Want(http.StatusTooManyRequests)
 	require.NotEmpty(t, locked.Header.Get("Retry-After"))
 	signIn(t, office, "ops", password)
