@@ -114,8 +114,12 @@ func (b *batch) takeResults(finished []*job) error {
 		}
 		s := b.edit(j.id)
 		s.nextAt = b.catalog.probes[j.id].nextCheck(j.due, b.tx.Now(), s.setbacks, j.found.retryAfter)
-		if j.again && s.setbacks == 0 {
+		switch redo := b.tx.Now().Add(redoGap); {
+		case s.setbacks > 0:
+		case j.again:
 			s.nextAt = b.tx.Now()
+		case j.found.verdict == unfair && redo.Before(s.nextAt):
+			s.nextAt = redo
 		}
 	}
 	return nil

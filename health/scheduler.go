@@ -18,6 +18,8 @@ const (
 	idleGap = 500 * time.Millisecond
 	// startGap is the most time between the first checks of two probes.
 	startGap = 10 * time.Millisecond
+	// redoGap is the most time before a check that was discarded is made again.
+	redoGap = 2 * time.Second
 )
 
 // scheduler is one term as the owner of the probes. Each check runs on a timer of

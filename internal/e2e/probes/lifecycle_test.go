@@ -44,6 +44,20 @@ func TestStoppingDuringACheckRecordsNothing(t *testing.T) {
 	require.Empty(t, w.Audit("entry.raised"))
 }
 
+func TestACheckThatWasFrozenIsMadeAgain(t *testing.T) {
+	t.Parallel()
+	api := testkit.NewProvider(t, testkit.Hang)
+	w := watch(t, testkit.SQLite(t), probes(httpProbe("api", api.URL, "every: 1d, deadline: 2s")))
+	testkit.Await(t, "a check to begin", func() bool { return len(api.Arrivals()) > 0 || w.probe("api").State == "down" })
+	w.Signal(syscall.SIGSTOP)
+	time.Sleep(7500 * time.Millisecond) // Over five seconds past the deadline, which is what shows a freeze.
+	w.Signal(syscall.SIGCONT)
+
+	p := w.awaitState("api", "down")
+	require.Equal(t, 1, p.Day.Checks)
+	require.Less(t, p.Last.Latency, 7500.0, "the frozen check must not be the one recorded")
+}
+
 func TestPause(t *testing.T) {
 	testkit.Engines(t, func(t *testing.T, database string) {
 		api, clock := testkit.NewProvider(t, missing), testkit.NewProvider(t)
