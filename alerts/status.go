@@ -94,13 +94,13 @@ func (a *Alerter) Statuses(ctx context.Context) (Overview, error) {
 }
 
 func (r Rule) status(q store.Querier, id string, last notice) (RuleStatus, error) {
-	seen, err := r.tally(q, id)
+	counted, aside, err := r.count(q)
 	if err != nil {
 		return RuleStatus{}, err
 	}
 	status := RuleStatus{
 		ID: id, Title: cmp.Or(r.Title, id), State: "quiet", Since: last.At,
-		Count: seen.counted, FiresAt: r.Count, SetAside: seen.aside, Policy: r.Describe(), Notify: r.Notify,
+		Count: counted, FiresAt: r.Count, SetAside: aside, Policy: r.Describe(), Notify: r.Notify,
 	}
 	if last.Status == statusFiring {
 		status.State, status.Since = statusFiring, last.FiredAt

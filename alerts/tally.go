@@ -62,6 +62,16 @@ func counts(c *store.Clauses, now time.Time) string {
 // time on PostgreSQL just after a burst, when its statistics still show empty tables.
 const sameNews = `a.opened_at = e.opened_at AND a.snoozed_until = e.snoozed_until AND a.severity <= e.severity`
 
+// count gives the part of a tally that people are shown. It looks up no
+// announcement, which is most of a tally's work.
+func (r Rule) count(q store.Querier) (counted, aside int, err error) {
+	c := r.matching(q.Now())
+	query := `SELECT COUNT(*) FILTER (WHERE ` + counts(c, q.Now()) + `), COUNT(*) FILTER (WHERE NOT (` + standing(c, q.Now()) + `))
+		FROM entries e` + c.Where()
+	err = q.Each(func(row store.Row) error { return row.Scan(&counted, &aside) }, query, c.Args...)
+	return counted, aside, err
+}
+
 func (r Rule) tally(q store.Querier, id string) (t tally, err error) {
 	c := r.matching(q.Now())
 	counted, stands := counts(c, q.Now()), standing(c, q.Now())
