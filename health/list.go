@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -66,15 +67,7 @@ func (m *Monitor) Statuses(ctx context.Context, filter Filter, cursor string, li
 	if err != nil {
 		return store.Page[Status]{}, err
 	}
-	var keys []string // Each is a rank, a colon and an id.
-	for _, id := range c.ids {
-		state := cmp.Or(states[id], Pending)
-		if key := filter.key(id, state); key > cursor && filter.picks(id, c.probes[id], state) {
-			keys = append(keys, key)
-		}
-	}
-	slices.Sort(keys)
-	page := store.Paginate(keys, limit, func(last string) string { return last })
+	page := store.Paginate(c.keysAfter(cursor, filter, states, limit+1), limit, func(last string) string { return last })
 	ids := make([]string, len(page.Items))
 	for i, key := range page.Items {
 		_, ids[i], _ = strings.Cut(key, ":")
@@ -83,11 +76,23 @@ func (m *Monitor) Statuses(ctx context.Context, filter Filter, cursor string, li
 	return store.Page[Status]{Items: statuses, Next: page.Next}, err
 }
 
-func (f Filter) key(id string, state State) string {
-	if f.ByID {
-		return "0:" + id
+// keysAfter gives, in order, at least the first n keys after the cursor that the
+// filter picks. A probe's key is its rank, a colon and its id.
+func (c *catalog) keysAfter(cursor string, filter Filter, states map[string]State, n int) []string {
+	byRank := make([][]string, len(States()))
+	for _, id := range c.sorted {
+		state, rank := cmp.Or(states[id], Pending), 0
+		if !filter.ByID {
+			rank = slices.Index(States(), state)
+		}
+		if len(byRank[rank]) == n || !filter.picks(id, c.probes[id], state) {
+			continue
+		}
+		if key := strconv.Itoa(rank) + ":" + id; key > cursor {
+			byRank[rank] = append(byRank[rank], key)
+		}
 	}
-	return string(rune('0'+slices.Index(States(), state))) + ":" + id
+	return slices.Concat(byRank...)
 }
 
 func (f Filter) picks(id string, p *Probe, state State) bool {
@@ -102,7 +107,7 @@ func (c *catalog) readStates(q store.Querier) (map[string]State, error) {
 		var state State
 		var ids string
 		err := row.Scan(&state, &ids)
-		for id := range strings.FieldsSeq(ids) {
+		for id := range strings.SplitSeq(ids, " ") {
 			states[id] = state
 		}
 		return err

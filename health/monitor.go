@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -43,9 +45,9 @@ type Monitor struct {
 // catalog is one configuration's probes. It never changes.
 type catalog struct {
 	probes map[string]*Probe
-	// ids has each probe after those that it depends on.
-	ids       []string
-	ancestors map[string][]string
+	// ids has each probe after those that it depends on, and sorted has them by id.
+	ids, sorted []string
+	ancestors   map[string][]string
 	// checkers has all but the heartbeats. Each is made when it is first needed.
 	checkers map[string]func() *checker
 	// heartbeats gives a probe's id by the digest of its token.
@@ -62,7 +64,7 @@ func New(db *store.DB, log *slog.Logger) *Monitor {
 // Configure replaces the probes with ones that have passed [Validate].
 func (m *Monitor) Configure(probes map[string]Probe) {
 	c := &catalog{
-		probes: map[string]*Probe{}, ids: parentsFirst(probes, func([]string) {}),
+		probes: map[string]*Probe{}, ids: parentsFirst(probes, func([]string) {}), sorted: slices.Sorted(maps.Keys(probes)),
 		checkers: map[string]func() *checker{}, heartbeats: map[tokenDigest]string{},
 	}
 	for id, p := range probes {
