@@ -51,7 +51,8 @@ func TestHistoryIsBoundedAndAddsUp(t *testing.T) {
 				}
 				err = r.remember(tx, check)
 			}
-			return errors.Join(err, r.save(tx))
+			// The last hour is in both places, as it is to a reader that a check overtakes.
+			return errors.Join(err, r.save(tx), r.closeHour(tx))
 		}))
 
 		history, err := m.History(ctx, "api")

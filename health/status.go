@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -69,43 +70,40 @@ func (c *catalog) statuses(q store.Querier, ids []string) ([]Status, error) {
 			State: Pending, Pause: pauses[id], Recent: []Mark{}, Day: Period{At: dayStart},
 		}, &statuses[i]
 	}
-	for _, fill := range []func(store.Querier, []string, map[string]*Status) error{fillRecords, fillDays, fillEntries} {
-		if err := fill(q, ids, byID); err != nil {
-			return nil, err
-		}
-	}
-	return statuses, nil
-}
-
-func fillRecords(q store.Querier, ids []string, statuses map[string]*Status) error {
-	var c store.Clauses
-	query := selectRecords + ` WHERE id IN ` + store.List(&c, ids)
-	records, err := store.All(q, scanRecord, query, c.Args...)
+	var in store.Clauses
+	query := selectRecords + ` WHERE id IN ` + store.List(&in, ids)
+	records, err := store.All(q, scanRecord, query, in.Args...)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	openHours := make(map[string]time.Time, len(records))
 	for _, r := range records {
-		s := statuses[r.id]
-		s.State, s.Since, s.Latest, s.NextAt, s.Certificate, s.Recent = r.state, r.since, r.latest, r.nextAt, r.certificate, r.strip.marks()
-		if !r.hour.At.Before(s.Day.At) {
-			s.Day.add(r.hour)
-		}
+		byID[r.id].fill(r)
+		openHours[r.id] = r.hour.At
 	}
-	return nil
+	return statuses, cmp.Or(fillDays(q, ids, openHours, byID), fillEntries(q, ids, byID))
 }
 
-func fillDays(q store.Querier, ids []string, statuses map[string]*Status) error {
+func (s *Status) fill(r record) {
+	s.State, s.Since, s.Latest, s.NextAt, s.Certificate, s.Recent = r.state, r.since, r.latest, r.nextAt, r.certificate, r.strip.marks()
+	if !r.hour.At.Before(s.Day.At) {
+		s.Day.add(r.hour)
+	}
+}
+
+// fillDays adds the hours before each record's own, which may have closed since it was read.
+func fillDays(q store.Querier, ids []string, openHours map[string]time.Time, statuses map[string]*Status) error {
 	var c store.Clauses
-	query := `SELECT probe_id, checks, failed, shaky, latency_us FROM probe_hours
+	query := `SELECT probe_id, at, checks, failed, shaky, latency_us FROM probe_hours
 		WHERE probe_id IN ` + store.List(&c, ids) + ` AND at >= ` + c.Arg(statuses[ids[0]].Day.At)
 	return q.Each(func(row store.Row) error {
 		var id string
 		var hour Period
-		if err := row.Scan(&id, &hour.Checks, &hour.Failed, &hour.Shaky, &hour.microseconds); err != nil {
-			return err
+		err := row.Scan(&id, &hour.At, &hour.Checks, &hour.Failed, &hour.Shaky, &hour.microseconds)
+		if err == nil && hour.At.Before(openHours[id]) {
+			statuses[id].Day.add(hour)
 		}
-		statuses[id].Day.add(hour)
-		return nil
+		return err
 	}, query, c.Args...)
 }
 
