@@ -11,9 +11,6 @@ import (
 	"github.com/needsyou/needsyou/internal/setting"
 )
 
-// maxReply bounds what is read from a bare connection.
-const maxReply = 64 << 10
-
 // tcpProbe connects. It waits for a reply only if a condition reads one.
 type tcpProbe struct {
 	Address setting.Address `yaml:"address"`
@@ -65,24 +62,5 @@ func readReply(conn net.Conn, enough func(observation) bool) observation {
 		if seen := answered(string(reply[:length]), "it replied"); err != nil || length == maxReply || enough(seen) {
 			return seen
 		}
-	}
-}
-
-// dial opens a connection that is closed when ctx ends.
-func dial(ctx context.Context, network string, address setting.Address) (net.Conn, error) {
-	conn, err := (&net.Dialer{}).DialContext(ctx, network, string(address))
-	if err == nil {
-		context.AfterFunc(ctx, func() { _ = conn.Close() })
-	}
-	return conn, err
-}
-
-// traced makes a caller of a function that notes how far it got.
-func traced(call func(ctx context.Context, began time.Time, trace *outbound.Trace) observation) caller {
-	return func(ctx context.Context) observation {
-		var trace outbound.Trace
-		seen := call(ctx, time.Now(), &trace)
-		seen.trace = trace
-		return seen
 	}
 }

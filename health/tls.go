@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"net"
 	"time"
 
 	"github.com/needsyou/needsyou/internal/outbound"
@@ -44,12 +43,4 @@ func (t *tlsProbe) caller(*Probe, setting.Scrubber) caller {
 		seen.tls = state
 		return seen
 	})
-}
-
-func handshake(ctx context.Context, conn net.Conn, config *tls.Config) (net.Conn, *tls.ConnectionState, error) {
-	secure := tls.Client(conn, config)
-	if err := secure.HandshakeContext(ctx); err != nil {
-		return nil, nil, err
-	}
-	return secure, new(secure.ConnectionState()), nil
 }

@@ -36,3 +36,19 @@ func List(q store.Querier, filter Filter, before store.ID, limit int) (store.Pag
 	entries, err := store.All(q, scanEntry, query, c.Args...)
 	return store.Paginate(entries, limit, func(e Entry) string { return e.ID.String() }), err
 }
+
+// Latest gives the cause's open entry, or else the one that it had last.
+func Latest(q store.Querier, cause string) (entry Entry, found bool, err error) {
+	return store.One(q, scanEntry, selectEntries+` WHERE cause = $1 ORDER BY closed_at = 0 DESC, closed_at DESC LIMIT 1`, cause)
+}
+
+// Closed gives some of the entries that have closed, latest first.
+func Closed(q store.Querier, filter Filter, skip, limit int) ([]Entry, error) {
+	var c store.Clauses
+	c.And("closed_at > 0")
+	c.AndIf("kind = ?", filter.Kind)
+	c.AndIf("source = ?", filter.Source)
+	c.AndIf("severity = ?", filter.Severity)
+	query := selectEntries + c.Where() + ` ORDER BY closed_at DESC, id DESC LIMIT ` + c.Arg(limit) + ` OFFSET ` + c.Arg(skip)
+	return store.All(q, scanEntry, query, c.Args...)
+}
