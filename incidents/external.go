@@ -35,7 +35,7 @@ func (in *Inbox) RaiseExternal(ctx context.Context, system, key string, e Extern
 		return entry, err
 	}
 	err = in.db.Write(ctx, func(tx *store.Tx) error {
-		id, err := RaiseAs(tx, system, e.report(externalCause(system, key), system, tx.Now()))
+		id, err := raiseAs(tx, system, e.report(externalCause(system, key), system, tx.Now()))
 		if err == nil {
 			entry, err = Get(tx, id)
 		}
@@ -50,7 +50,7 @@ func (in *Inbox) ClearExternal(ctx context.Context, system, key string) error {
 		return err
 	}
 	return in.db.Write(ctx, func(tx *store.Tx) error {
-		return DrainAs(tx, system, externalCause(system, key), "The system that raised it cleared it.")
+		return drainAs(tx, system, externalCause(system, key), "The system that raised it cleared it.")
 	})
 }
 

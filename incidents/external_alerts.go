@@ -63,11 +63,11 @@ func (a Alert) is(status string) bool { return strings.EqualFold(a.Status, statu
 func (a Alert) apply(tx *store.Tx, system string, ttl time.Duration) error {
 	cause := fmt.Sprintf("alert:%s:%x", system, sha256.Sum256([]byte(cmp.Or(a.Fingerprint, pairs(a.Labels)))))
 	if a.is("resolved") {
-		return DrainAs(tx, system, cause, "The alert was resolved.")
+		return drainAs(tx, system, cause, "The alert was resolved.")
 	}
 	report := a.external(ttl).report(cause, system, tx.Now())
 	report.Runbook = words.Cut(cmp.Or(a.Annotations["runbook"], a.Annotations["runbook_url"]), MaxNote)
-	_, err := RaiseAs(tx, system, report)
+	_, err := raiseAs(tx, system, report)
 	return err
 }
 

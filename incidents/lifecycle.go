@@ -14,11 +14,11 @@ const recurrenceWindow = 30 * time.Minute
 // says. It reopens one that drained a short while ago. Saying the same again
 // writes nothing.
 func Raise(tx *store.Tx, report Report) (store.ID, error) {
-	return RaiseAs(tx, audit.System, report)
+	return raiseAs(tx, audit.System, report)
 }
 
-// RaiseAs is [Raise] on somebody's behalf.
-func RaiseAs(tx *store.Tx, actor string, report Report) (store.ID, error) {
+// raiseAs is [Raise] on somebody's behalf.
+func raiseAs(tx *store.Tx, actor string, report Report) (store.ID, error) {
 	entry, open, err := lockOpen(tx, report.Cause)
 	if err != nil {
 		return 0, err
@@ -52,11 +52,11 @@ func RaiseAs(tx *store.Tx, actor string, report Report) (store.ID, error) {
 // Drain closes the cause's entry, if it has one, because the cause has cleared.
 // Why is a sentence for the entry's history.
 func Drain(tx *store.Tx, cause, why string) error {
-	return DrainAs(tx, audit.System, cause, why)
+	return drainAs(tx, audit.System, cause, why)
 }
 
-// DrainAs is [Drain] on somebody's behalf.
-func DrainAs(tx *store.Tx, actor, cause, why string) error {
+// drainAs is [Drain] on somebody's behalf.
+func drainAs(tx *store.Tx, actor, cause, why string) error {
 	entry, open, err := lockOpen(tx, cause)
 	if err != nil || !open {
 		return err

@@ -64,7 +64,7 @@ func (s *Service) Configure(settings *Settings, trusted []Network) {
 			p.users[lowerASCII(name)] = account{user, name}
 		}
 		for name, token := range settings.Tokens {
-			p.tokens[sha256.Sum256([]byte(token.Token.Reveal()))] = Caller{name, token.Role, token.Destinations, ViaToken}
+			p.tokens[sha256.Sum256([]byte(token.Token.Reveal()))] = Caller{name, token.Role, token.Destinations, viaToken}
 		}
 	}
 	s.policy.Store(p)

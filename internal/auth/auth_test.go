@@ -58,7 +58,7 @@ func TestOnlyTrustedProxiesNameTheClient(t *testing.T) {
 }
 
 func TestAnotherMachineIsNotLocal(t *testing.T) {
-	require.Contains(t, notLocal(httptest.NewRequest(http.MethodGet, "http://localhost/", nil)), "another machine")
+	require.Contains(t, whyNotLocal(httptest.NewRequest(http.MethodGet, "http://localhost/", nil)), "another machine")
 }
 
 func TestAThrottleAllowsABurstAndThenATrickle(t *testing.T) {
@@ -80,7 +80,7 @@ func TestADayOfDenialsIsCountedInFewRows(t *testing.T) {
 	now := time.Now()
 	for range 24 * 3600 {
 		now = now.Add(time.Second)
-		rows = append(rows, ds.add(now, WrongToken, denial{})...)
+		rows = append(rows, ds.add(now, wrongToken, denial{})...)
 	}
 	require.Len(t, ds.add(now, CrossOrigin, denial{}), 1, "one reason must not hide another")
 	rows = append(rows, ds.due(now.Add(denialEvery))...)

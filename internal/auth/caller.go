@@ -18,15 +18,15 @@ func (r *Role) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-// Via is how a caller was recognised.
-type Via int
+// via is how a caller was recognised.
+type via int
 
 // The ways to be recognised.
 const (
-	ViaLoopback Via = iota + 1 // There is no auth, and the caller is on this machine.
-	ViaToken
-	ViaProxy
-	ViaPassword
+	viaLoopback via = iota + 1 // There is no auth, and the caller is on this machine.
+	viaToken
+	viaProxy
+	viaPassword
 )
 
 // The actors that stand for no configured user or token.
@@ -42,14 +42,14 @@ type Caller struct {
 	Role Role
 	// Destinations are an app's own.
 	Destinations []string
-	Via          Via
+	via          via
 }
 
 // CanAct reports whether the caller may decide, pause and work on entries.
 func (c Caller) CanAct() bool { return c.Role == Operator }
 
 // CanSignOut reports whether the caller has a sign-in that this service can end.
-func (c Caller) CanSignOut() bool { return c.Via == ViaPassword }
+func (c Caller) CanSignOut() bool { return c.via == viaPassword }
 
 // Scope lists the destinations whose sends the caller may see. Nil stands for
 // all of them, and an empty list for none.
@@ -61,7 +61,7 @@ func (c Caller) Scope() []string {
 }
 
 func (c Caller) subject() string {
-	if c.Via == ViaToken {
+	if c.via == viaToken {
 		return "token:" + c.Name
 	}
 	return "user:" + c.Name

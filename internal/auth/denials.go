@@ -20,12 +20,13 @@ type Reason string
 
 // The reasons.
 const (
-	NotLocal       Reason = "not_local"
-	CrossOrigin    Reason = "cross_origin"
-	NoCredentials  Reason = "no_credentials"
-	WrongToken     Reason = "wrong_token"
-	WrongSecret    Reason = "wrong_secret" // of a ping or a receipt
-	BadProxyUser   Reason = "bad_proxy_user"
+	CrossOrigin Reason = "cross_origin"
+	WrongSecret Reason = "wrong_secret" // of a ping or a receipt
+
+	notLocal       Reason = "not_local"
+	noCredentials  Reason = "no_credentials"
+	wrongToken     Reason = "wrong_token"
+	badProxyUser   Reason = "bad_proxy_user"
 	wrongPassword  Reason = "wrong_password"
 	tooManyGuesses Reason = "too_many_guesses"
 	wrongRole      Reason = "wrong_role"

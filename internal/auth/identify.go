@@ -20,8 +20,8 @@ func (s *Service) Admit(r *http.Request) error {
 	if !s.policy.Load().open {
 		return nil
 	}
-	if why := notLocal(r); why != "" {
-		return s.Deny(r, NotLocal, fault.New(fault.Forbidden,
+	if why := whyNotLocal(r); why != "" {
+		return s.Deny(r, notLocal, fault.New(fault.Forbidden,
 			`This request is refused because %s. Until "auth" is added to the configuration, Needs You answers only on its own machine.`, why))
 	}
 	return nil
@@ -35,7 +35,7 @@ func (s *Service) Identify(r *http.Request) (Caller, error) {
 		if err := s.Admit(r); err != nil {
 			return Caller{}, err
 		}
-		return Caller{Name: local, Role: Operator, Via: ViaLoopback}, nil
+		return Caller{Name: local, Role: Operator, via: viaLoopback}, nil
 	}
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	bearer := strings.EqualFold(scheme, "Bearer")
@@ -47,7 +47,7 @@ func (s *Service) Identify(r *http.Request) (Caller, error) {
 		return s.named(r, p)
 	}
 	if bearer {
-		return Caller{}, s.Deny(r, WrongToken, fault.New(fault.Unauthenticated, "The bearer token is not one that is configured."))
+		return Caller{}, s.Deny(r, wrongToken, fault.New(fault.Unauthenticated, "The bearer token is not one that is configured."))
 	}
 	return s.signedIn(r, p)
 }
@@ -64,9 +64,9 @@ func (s *Service) named(r *http.Request, p *policy) (Caller, error) {
 	case isReserved(name) || p.hasToken(name):
 		problem = "gives a name that belongs to a token or to Needs You itself"
 	default:
-		return Caller{Name: name, Role: p.proxy.roleOf(name), Via: ViaProxy}, nil
+		return Caller{Name: name, Role: p.proxy.roleOf(name), via: viaProxy}, nil
 	}
-	return Caller{}, s.Deny(r, BadProxyUser, fault.New(fault.Forbidden, "The header %s %s.", p.proxy.UserHeader, problem))
+	return Caller{}, s.Deny(r, badProxyUser, fault.New(fault.Forbidden, "The header %s %s.", p.proxy.UserHeader, problem))
 }
 
 func (p *policy) hasToken(name string) bool {
@@ -81,10 +81,10 @@ func (p *policy) hasToken(name string) bool {
 // Authorize refuses a caller that has none of the roles, on the record.
 func (s *Service) Authorize(r *http.Request, caller Caller, roles ...Role) error {
 	switch {
-	case caller.Via == ViaLoopback || slices.Contains(roles, caller.Role):
+	case caller.via == viaLoopback || slices.Contains(roles, caller.Role):
 		return nil
 	case caller.Role == "":
-		return s.Deny(r, NoCredentials, fault.New(fault.Unauthenticated, `This needs credentials: sign in, or send a token as "Authorization: Bearer TOKEN".`))
+		return s.Deny(r, noCredentials, fault.New(fault.Unauthenticated, `This needs credentials: sign in, or send a token as "Authorization: Bearer TOKEN".`))
 	}
 	s.denied.WithLabelValues(string(wrongRole)).Inc()
 	refusal := fault.New(fault.Forbidden, "This needs the role %s, and %s has the role %s.", words.List(roles, "or"), caller.Name, caller.Role)

@@ -66,9 +66,9 @@ func (s *Service) IsEncrypted(r *http.Request) bool {
 	return s.policy.Load().trusts(parseAddress(r.RemoteAddr)) && strings.EqualFold(r.Header.Get("X-Forwarded-Proto"), "https")
 }
 
-// notLocal says why a request may not be from this machine, or nothing if it
+// whyNotLocal says why a request may not be from this machine, or nothing if it
 // is. The Host matters because any web page can point its own name at 127.0.0.1.
-func notLocal(r *http.Request) string {
+func whyNotLocal(r *http.Request) string {
 	host := strings.TrimSuffix(strings.ToLower((&url.URL{Host: r.Host}).Hostname()), ".")
 	switch {
 	case !parseAddress(r.RemoteAddr).IsLoopback():

@@ -99,7 +99,7 @@ func (s *Service) signedIn(r *http.Request, p *policy) (caller Caller, err error
 			var name, credential string
 			err := row.Scan(&name, &credential)
 			if user, ok := p.users[lowerASCII(name)]; ok && user.credential() == credential {
-				caller = Caller{Name: user.name, Role: user.Role, Via: ViaPassword}
+				caller = Caller{Name: user.name, Role: user.Role, via: viaPassword}
 			}
 			return err
 		}, `SELECT name, credential FROM sign_ins WHERE digest = $1 AND expires_at > $2 AND NOT signed_out`, digest(ticket), s.db.Now())
