@@ -61,8 +61,8 @@ func periodOf(check Check) Period {
 	return p
 }
 
-// remember adds a check to the probe's history. A pass after a pass changes only
-// the record, but for the first in each hour.
+// remember adds a check to the probe's history. Unless it is a ping, a pass after
+// a pass changes only the record, and closes the hour if it begins another.
 func (r *record) remember(tx *store.Tx, check Check) error {
 	routine := check.Result == Passed && r.latest.Result == Passed && len(check.Attempts) > 0
 	r.latest, r.strip = check, r.strip.with(check)
