@@ -34,7 +34,11 @@ var errStale = errors.New("the send has changed since it was read")
 // apply takes a send through an event, and stores the result. Detail adds to
 // the audit row, if the change has one.
 func (b *Batch) apply(send *Send, e event, detail audit.Detail) error {
-	route, before := b.service.Route(send.Destination), *send
+	return b.applyOn(b.service.Route(send.Destination), send, e, detail)
+}
+
+func (b *Batch) applyOn(route *Route, send *Send, e event, detail audit.Detail) error {
+	before := *send
 	after := before.through(e, route.policy, b.now)
 	if after.Version == before.Version && after.limitAt.Equal(before.limitAt) {
 		return nil

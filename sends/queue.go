@@ -68,10 +68,11 @@ func (b *Batch) Due(destination string, lane Lane, n int) (jobs []Job, all bool,
 }
 
 // Start records an attempt, unless the send turns out to be past a limit or no
-// longer safe to repeat. The call may be made once the transaction has committed.
-func (b *Batch) Start(send *Send) (started bool, err error) {
+// longer safe to repeat. The call may be made once the transaction has committed,
+// and on this same route: it is judged by that, even if a reload has just replaced it.
+func (b *Batch) Start(route *Route, send *Send) (started bool, err error) {
 	before := send.Attempt
-	err = b.apply(send, start{}, nil)
+	err = b.applyOn(route, send, start{}, nil)
 	return send.Attempt > before, err
 }
 

@@ -20,7 +20,7 @@ func (g *gate) grant(batch *sends.Batch, send *sends.Send) (bool, error) {
 	if err != nil || g.room(running) == 0 || send.Metered() && g.retries(1) == 0 {
 		return false, err
 	}
-	started, err := batch.Start(send)
+	started, err := batch.Start(g.route, send)
 	if started {
 		g.admit(*send)
 	}

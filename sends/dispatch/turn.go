@@ -127,7 +127,7 @@ func (t *turn) startFrom(lane sends.Lane, n int) error {
 	}
 	for i := 0; err == nil && i < len(jobs); i++ {
 		var started bool
-		if started, err = t.batch.Start(&jobs[i].Send); started {
+		if started, err = t.batch.Start(t.route, &jobs[i].Send); started {
 			t.launch(&jobs[i])
 		}
 	}
