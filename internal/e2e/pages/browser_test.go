@@ -8,7 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
@@ -67,6 +70,14 @@ func run[T any](b *browser, action chromedp.Action[T]) T {
 	return result
 }
 
+func call[P, R any](b *browser, command cdp.Command[P, R], params P) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, testkit.Patience)
+	defer cancel()
+	_, err := chromedp.Call(ctx, command, params)
+	require.NoError(b.t, err)
+}
+
 // script fills in each %s with a value written as JSON.
 func script(format string, values ...string) string {
 	literals := make([]any, len(values))
@@ -99,27 +110,37 @@ func (b *browser) await(format string, values ...string) {
 }
 
 func (b *browser) withoutScripts() *browser {
-	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
-	require.NoError(b.t, err)
+	call(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	return b
+}
+
+// withoutUpdates runs the pages' script, but never tells it of a change.
+func (b *browser) withoutUpdates() *browser {
+	call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: `EventSource = class { close() {} }`})
 	return b
 }
 
 // prefer sets the colour scheme: light or dark.
 func (b *browser) prefer(scheme string) {
 	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
-	require.NoError(b.t, err)
+	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
 }
 
 func (b *browser) visit(path string) {
 	b.t.Helper()
-	run(b, chromedp.Navigate(b.site+path))
+	b.leaving(func() { run(b, chromedp.Navigate(b.site+path)) })
 }
 
 // sees waits until the text is visible.
 func (b *browser) sees(text string) {
 	b.t.Helper()
 	b.await(`document.body.innerText.includes(%s)`, text)
+}
+
+// seesNo waits until the text has gone.
+func (b *browser) seesNo(text string) {
+	b.t.Helper()
+	b.await(`!document.body.innerText.includes(%s)`, text)
 }
 
 func (b *browser) text() string { return eval[string](b, `document.body.innerText`) }
@@ -145,9 +166,19 @@ func (b *browser) follow(words string) {
 	b.leaving(func() { b.press(words) })
 }
 
+// keys presses each key. Its character goes with the press: sent after it, as
+// [chromedp.KeyEvent] does, it could be typed into the page that the press led to.
 func (b *browser) keys(keys string) {
 	b.t.Helper()
-	run(b, chromedp.KeyEvent(keys))
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		if character := events[1]; character.Type == kb.KeyChar {
+			down.Text, down.UnmodifiedText = character.Text, character.UnmodifiedText
+		}
+		call(b, input.DispatchKeyEvent, *down)
+		call(b, input.DispatchKeyEvent, *up)
+	}
 }
 
 func (b *browser) typeIn(id, text string) {

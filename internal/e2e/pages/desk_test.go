@@ -13,6 +13,8 @@ import (
 const (
 	password = "correct horse battery"
 	token    = "an-operators-token-for-the-tests"
+	// checkedOnce is the timing of a probe that is checked at the start, however long that takes, and then only when asked.
+	checkedOnce = "every: 1h, timeout: 10m, deadline: 30m"
 )
 
 // desk is the service, with a payment provider that swallows every charge.
@@ -31,6 +33,7 @@ destinations:
   payments:
     title: Payments
     http: {url: %q}
+    timeout: 10m
     breaker: {failures: 10000}
 `, provider.URL)
 	return &desk{testkit.Serve(t, database, config+more), t, provider}

@@ -98,12 +98,11 @@ func TestWorkingOnEntriesProbesAndDestinations(t *testing.T) {
 	site, channel := testkit.NewProvider(t, testkit.Answer(http.StatusForbidden, "")), testkit.NewProvider(t)
 	d := newDesk(t, testkit.SQLite(t), `
 probes:
-  site: {title: Website, http: {url: "`+site.URL+`"}, every: 1h, runbook: Ring the host.}
+  site: {title: Website, http: {url: "`+site.URL+`"}, `+checkedOnce+`, runbook: Ring the host.}
 channels:
   ops: {webhook: {url: "`+channel.URL+`"}}
 `)
 	b := d.browser().withoutScripts()
-	d.Post("/api/v1/probes/site/check", nil)
 	entry := d.AwaitEntries(1)[0]
 
 	b.visit("/")
@@ -123,9 +122,9 @@ channels:
 	b.follow("Health")
 	b.follow("Website")
 	b.sees("403")
-	checks := len(site.Arrivals())
+	require.Len(t, site.Arrivals(), 1)
 	b.follow("Check now")
-	site.Await(checks + 1)
+	site.Await(2)
 	b.typeIn("reason", "Moving house")
 	b.follow("Pause")
 	b.sees("Moving house")

@@ -87,5 +87,5 @@ func TestALostConnectionIsShownAndMadeUpFor(t *testing.T) {
 	d.Start()
 	d.swallowed("order-2")
 	b.sees("Send order-2")
-	require.NotContains(t, b.text(), "Connection lost.")
+	b.seesNo("Connection lost.")
 }

@@ -34,14 +34,14 @@ func crowdedDesk(t *testing.T) (*desk, []scene) {
     lookup: {url: "%[2]s/{key}"}
     console_url: "%[3]s?q={key}"
 probes:
-  site: {title: %[4]q, http: {url: %[1]q}, every: 1s, runbook: %[3]q}
-  behind: {http: {url: %[1]q}, every: 1s, depends_on: [site]}
-  fine: {http: {url: "%[2]s/%[5]s"}, every: 1s}
+  site: {title: %[4]q, http: {url: %[1]q}, %[6]s, runbook: %[3]q}
+  behind: {http: {url: %[1]q}, %[6]s, depends_on: [site]}
+  fine: {http: {url: "%[2]s/%[5]s"}, %[6]s}
 channels:
   ops: {webhook: {url: %[2]q}}
 alerts:
   anything: {notify: [ops]}
-`, site.URL, other.URL, far, rightToLeft, long))
+`, site.URL, other.URL, far, rightToLeft, long, checkedOnce))
 	d.provider.Script(testkit.Answer(http.StatusInternalServerError, markup))
 	awkward := d.AwaitSend(d.HandOver(testkit.Object{
 		"destination": "payments", "key": long, "summary": rightToLeft + " " + markup, "link": far,
@@ -72,7 +72,7 @@ alerts:
 func TestAwkwardTextStaysTextAndFitsAPhone(t *testing.T) {
 	t.Parallel()
 	d, scenes := crowdedDesk(t)
-	b := d.browser()
+	b := d.browser().withoutUpdates() // An update would close what the test opens.
 	run(b, chromedp.EmulateViewport(375, 700))
 	shownAsText := map[string]bool{}
 	for _, scene := range scenes {
@@ -98,7 +98,7 @@ func TestNoPageHasASeriousAccessibilityFinding(t *testing.T) {
 	team := newTeamDesk(t)
 	scenes = append(scenes, scene{"sign-in", func(b *browser) { run(b, chromedp.Navigate(team.URL+"/sign-in")) }})
 
-	b := d.browser()
+	b := d.browser().withoutUpdates() // axe pauses between its rules, and faults a row that has left its list meanwhile.
 	var findings []string
 	for _, scene := range scenes {
 		scene.open(b)

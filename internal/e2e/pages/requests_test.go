@@ -2,6 +2,7 @@ package pages
 
 import (
 	"encoding/base64"
+	"errors"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -85,11 +86,18 @@ func TestAGroupOverTheLimitIsDecidedInRounds(t *testing.T) {
 	apps.SetLimit(32)
 	for i := range 2005 {
 		apps.Go(func() error {
-			_, err := d.Try(http.MethodPost, "/api/v1/sends", testkit.Object{"destination": "payments", "key": strconv.Itoa(i), "body": "{}"})
+			answer, err := d.Try(http.MethodPost, "/api/v1/sends", testkit.Object{"destination": "payments", "key": strconv.Itoa(i), "body": "{}"})
+			if err == nil && answer.Status != http.StatusAccepted {
+				return errors.New(answer.Body)
+			}
 			return err
 		})
 	}
 	require.NoError(t, apps.Wait())
+	// In steps, so that the test's patience is for progress and not for the whole of it.
+	for n := 100; n <= 2000; n += 100 {
+		d.provider.Await(n)
+	}
 	testkit.Await(t, "one row for them all", func() bool { return strings.Contains(d.Get("/").Body, "2,005 sends to payments may have arrived") })
 
 	page := d.submit("/decisions/confirm?kind=uncertain_send&source=payments", url.Values{"action": {"cancel"}, "scope": {"all"}}).Want(http.StatusOK).Body
