@@ -23,7 +23,11 @@ function connect() {
   };
   stream = new EventSource(`${live}?topics=${topics}`);
   stream.onmessage = (event) => (retryIn(45_000), refresh(event.data));
-  stream.onerror = () => (stream.close(), ($("#lost").hidden = false), retryIn(2000));
+  stream.onerror = () => {
+    stream.close();
+    $("#lost").hidden = !$("#signed-out").hidden; // A stream is also refused to somebody who is signed out.
+    retryIn(2000);
+  };
 }
 
 async function refresh(round = "") {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -90,9 +91,14 @@ func (s *Server) frame(r *http.Request) views.Page {
 	}
 }
 
-// pagePath is the request's path below the base. It has one leading slash, so that no link to it names another host.
+// pagePath is the path, below the base, that leads back to a request's page. It
+// has one leading slash, so that no link to it names another host.
 func (s *Server) pagePath(r *http.Request) string {
-	return "/" + strings.TrimLeft(strings.TrimPrefix(r.URL.Path, s.base()), "/")
+	path := "/" + strings.TrimLeft(strings.TrimPrefix(r.URL.Path, s.base()), "/")
+	if slices.Contains(onlyPosted, path) {
+		return "/"
+	}
+	return path
 }
 
 func (s *Server) draw(r *http.Request, p views.Page, v view) (html []byte, err error) {

@@ -24,6 +24,9 @@ var liveTopics = on(alerts.Topic, audit.Topic, dispatch.Topic, health.Topic, sen
 // on gives a page's topics: its own, and those of the header and the banner.
 func on(topics ...string) []string { return append(topics, incidents.Topic, store.TopicTrouble) }
 
+// onlyPosted are the paths that take a form but that no link can open. The way back from them is the inbox.
+var onlyPosted = []string{"/decisions", "/decisions/confirm", signOutPath}
+
 // routePages mounts the pages. A form posts to the page that it is on.
 func (s *Server) routePages(r chi.Router) {
 	r.Get("/static/{file}", func(w http.ResponseWriter, r *http.Request) { static.Serve(w, r, chi.URLParam(r, "file")) })

@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"strings"
 
 	"github.com/go-chi/chi/v5"
 
@@ -14,7 +13,8 @@ import (
 )
 
 const (
-	signInPath = "/sign-in"
+	signInPath  = "/sign-in"
+	signOutPath = "/sign-out"
 	// maxSignInForm is small, because anybody may post it.
 	maxSignInForm = 16 << 10
 )
@@ -22,7 +22,7 @@ const (
 func (s *Server) routeSignIn(r chi.Router) {
 	r.Get(signInPath, s.page(s.showSignIn))
 	r.Post(signInPath, s.page(s.signIn))
-	r.With(s.allow(auth.Viewer, auth.Operator)).Post("/sign-out", s.page(s.signOut))
+	r.With(s.allow(auth.Viewer, auth.Operator)).Post(signOutPath, s.page(s.signOut))
 }
 
 func (s *Server) showSignIn(w http.ResponseWriter, r *http.Request) error {
@@ -31,7 +31,11 @@ func (s *Server) showSignIn(w http.ResponseWriter, r *http.Request) error {
 		http.Redirect(w, r, s.base()+next, http.StatusSeeOther)
 		return nil
 	}
-	return render(w, r, http.StatusOK, views.SignIn(s.frame(r), next))
+	p := s.frame(r)
+	if queryText(r, "after") == "form" {
+		p.Problem = "You had been signed out, so nothing was done. Sign in, and do it again."
+	}
+	return render(w, r, http.StatusOK, views.SignIn(p, next))
 }
 
 func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
@@ -76,12 +80,16 @@ func (s *Server) setTicket(w http.ResponseWriter, r *http.Request, ticket string
 }
 
 // signInFor is the sign-in page that leads back to where a request was going.
+// After a form, it also says that nothing was done.
 func (s *Server) signInFor(r *http.Request) string {
-	next := strings.TrimPrefix(r.URL.RequestURI(), s.base())
-	if r.Method != http.MethodGet || next == "/" {
-		return s.base() + signInPath
+	query := url.Values{}
+	if next := (&url.URL{Path: s.pagePath(r), RawQuery: r.URL.RawQuery}).String(); next != "/" {
+		query.Set("next", next)
 	}
-	return s.base() + signInPath + "?next=" + url.QueryEscape(next)
+	if r.Method == http.MethodPost && r.URL.Path != s.base()+signOutPath {
+		query.Set("after", "form")
+	}
+	return (&url.URL{Path: s.base() + signInPath, RawQuery: query.Encode()}).String()
 }
 
 // localPath keeps only the path and the query of an address, so that it cannot lead to another site.

@@ -143,6 +143,11 @@ func (b *browser) seesNo(text string) {
 	b.await(`!document.body.innerText.includes(%s)`, text)
 }
 
+// address is the page's path and query, below the site.
+func (b *browser) address() string {
+	return strings.TrimPrefix(eval[string](b, `location.href`), b.site)
+}
+
 func (b *browser) text() string { return eval[string](b, `document.body.innerText`) }
 
 // leaving does something that leads to another page, and waits for that to load.

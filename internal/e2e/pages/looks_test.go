@@ -127,6 +127,7 @@ func TestAPageThatCouldNotLoadNeverLooksEmpty(t *testing.T) {
 	})
 	require.Contains(t, d.Get("/").Body, "This page could not load")
 	require.Contains(t, d.submit("/entries/1", url.Values{"action": {"note"}, "note": {"Do not lose me"}}).Body, "Do not lose me")
+	require.Contains(t, d.submit("/decisions", url.Values{"action": {"cancel"}, "send": {"1.1"}}).Body, `href="/">Try again`)
 
 	postgres.Start(t)
 	testkit.Await(t, "the banner to go", func() bool {

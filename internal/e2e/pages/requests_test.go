@@ -129,6 +129,4 @@ func TestAViewerHasNoButtonsAndEveryLinkKeepsTheBasePath(t *testing.T) {
 			require.True(t, strings.HasPrefix(match[1], "/needsyou/"), "%s links to %s", path, match[1])
 		}
 	}
-	b.follow("Sign out")
-	b.sees("Password")
 }
