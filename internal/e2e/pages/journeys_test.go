@@ -164,6 +164,7 @@ func TestThePileByKeyboardAlone(t *testing.T) {
 	require.Equal(t, "May have arrived: Send order-1", b.focused())
 	b.leaving(func() { b.keys(kb.Enter) })
 
+	require.Equal(t, "snooze", eval[string](b, `document.querySelector("#decision button:default").value`), "what Enter in a field may press")
 	b.tabTo("note")
 	b.keys("just ok?/n")
 	b.tabTo("Mark as sent")
