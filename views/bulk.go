@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/a-h/templ"
+
 	"github.com/needsyou/needsyou/internal/words"
 	"github.com/needsyou/needsyou/sends"
 )
@@ -58,6 +60,14 @@ func (d ConfirmData) target() string {
 		return sendPath(d.Sends[0].ID)
 	}
 	return "/decisions"
+}
+
+// origin is the page on which the decision began: the group that the query names, or a case file.
+func (d ConfirmData) origin(p Page) templ.SafeURL {
+	if len(d.Sends) == 1 && !p.filtered("source") {
+		return p.url(sendPath(d.Sends[0].ID))
+	}
+	return p.carry("/")
 }
 
 func (d ConfirmData) refs() string {

@@ -46,6 +46,27 @@ func (d DestinationData) retryRate() string {
 	return fmt.Sprintf("%g%%", math.Round(1000*float64(sum.Retries)/float64(sum.Attempts))/10)
 }
 
+func (d DestinationData) retryWords() string {
+	switch sum, _ := d.totals(); {
+	case sum.Attempts == 0:
+		return "No attempts"
+	case sum.Retries == 0:
+		return "No retries"
+	}
+	return d.retryRate() + " retries"
+}
+
+func (d DestinationData) breakerWords() string {
+	run := words.Count(d.Failures, "failure") + " in a row"
+	switch {
+	case d.State == dispatch.BreakerOpen:
+		return "Open, after " + run
+	case d.Failures == 0:
+		return "Closed"
+	}
+	return run
+}
+
 func (d DestinationData) activityWords() string {
 	sum, peak := d.totals()
 	if sum.Attempts == 0 {

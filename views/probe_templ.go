@@ -112,9 +112,9 @@ func Probe(p Page, probe health.Status, history health.History) templ.Component 
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var6 string
-				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(probe.Latest.Text)
+				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(latestWords(probe))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/probe.templ`, Line: 30, Col: 51}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/probe.templ`, Line: 30, Col: 52}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -127,7 +127,7 @@ func Probe(p Page, probe health.Status, history health.History) templ.Component 
 				var templ_7745c5c3_Var7 string
 				templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.url("/entries/" + probe.EntryID.String())).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/probe.templ`, Line: 30, Col: 113}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/probe.templ`, Line: 30, Col: 114}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 				if templ_7745c5c3_Err != nil {
@@ -663,6 +663,14 @@ func probeActions(p Page, probe health.Status) templ.Component {
 		}
 		return nil
 	})
+}
+
+// latestWords is what the last check found. A probe stays down for a while after a pass, and that needs saying.
+func latestWords(probe health.Status) string {
+	if result := probe.Latest.Result; probe.State == health.Down && (result == health.Passed || result == health.Retried) {
+		return "Its last check passed. It counts as down until it has passed enough in a row."
+	}
+	return probe.Latest.Text
 }
 
 // uptime rounds down, so that only a clean record reads 100%.

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -64,6 +65,9 @@ func TestABulkDecisionCoversExactlyWhatWasCounted(t *testing.T) {
 		pile := d.pile(7)
 		b.visit("/")
 		b.follow("7 sends to payments may have arrived")
+		b.follow("Cancel sends…")
+		b.sees("No send was selected.")
+		b.follow("Go back")
 		eval[bool](b, `[...document.querySelectorAll("input[name=send]")].slice(0, 2).forEach((box) => box.click()) || true`)
 		b.follow("Cancel sends…")
 		b.follow("Cancel 2 sends")
@@ -72,6 +76,9 @@ func TestABulkDecisionCoversExactlyWhatWasCounted(t *testing.T) {
 
 		b.follow("← Inbox")
 		b.follow("5 sends to payments may have arrived")
+		b.choose("scope", "all")
+		b.follow("Send again…")
+		b.follow("Go back")
 		b.choose("scope", "all")
 		b.follow("Send again…")
 		b.sees("Send 5 again?")
@@ -123,8 +130,10 @@ channels:
 	b.follow("Website")
 	b.sees("403")
 	require.Len(t, site.Arrivals(), 1)
+	site.Script()
 	b.follow("Check now")
 	site.Await(2)
+	testkit.Await(t, "the pass to be explained", func() bool { return strings.Contains(d.Get("/health/site").Body, "Its last check passed.") })
 	b.typeIn("reason", "Moving house")
 	b.follow("Pause")
 	b.sees("Moving house")
@@ -132,6 +141,7 @@ channels:
 	require.Len(t, d.Audit("probe.resumed"), 1)
 
 	b.follow("Destinations")
+	b.sees("No attempts")
 	b.follow("Payments")
 	b.typeIn("reason", "Their maintenance")
 	b.follow("Pause")
