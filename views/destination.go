@@ -87,8 +87,3 @@ func (d DestinationData) activityLayers() []*layer {
 	}
 	return []*layer{attempts, retries}
 }
-
-const firstDestination = `destinations:
-  payments:
-    http:
-      url: https://api.example.com/charges`

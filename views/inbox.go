@@ -105,31 +105,6 @@ func shortTitle(e incidents.Entry) string {
 	return words.Cut(e.Title, 80)
 }
 
-// entryPath is where an entry is worked on: a send's, on that send's page.
-func entryPath(e incidents.Entry) string {
-	if e.Kind == incidents.KindUncertainSend || e.Kind == incidents.KindStalledSend {
-		return sendPath(e.SendID)
-	}
-	return "/entries/" + e.ID.String()
-}
-
-// sourcePath is the page of what an entry is about, if that has one.
-func sourcePath(e incidents.Entry) string {
-	switch {
-	case e.SendID != 0:
-		return sendPath(e.SendID)
-	case e.Kind == incidents.KindProbe:
-		return probePath(e.Source)
-	case e.Kind == incidents.KindDestination:
-		return destinationPath(e.Source)
-	}
-	return ""
-}
-
-func sendPath(id store.ID) string      { return "/sends/" + id.String() }
-func probePath(id string) string       { return "/health/" + id }
-func destinationPath(id string) string { return "/destinations/" + id }
-
 const firstProbe = `probes:
   website:
     http:

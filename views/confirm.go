@@ -77,22 +77,3 @@ func (d ConfirmData) refs() string {
 	}
 	return strings.Join(refs, " ")
 }
-
-func decidedCount(b sends.Bulk) (n int) {
-	for _, count := range b.Decided {
-		n += count
-	}
-	return n
-}
-
-func bulkTitle(b sends.Bulk) string {
-	n := words.Count(decidedCount(b), "send")
-	switch b.Action {
-	case sends.MarkSent:
-		return n + " marked as sent"
-	case sends.Resend:
-		return n + " queued to go again"
-	default:
-		return n + " cancelled"
-	}
-}
