@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"net/url"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -31,22 +32,33 @@ func TestSigningInLeadsToWhereOneWasGoing(t *testing.T) {
 	require.NotContains(t, b.text(), "order-1")
 }
 
-func TestADecisionAfterSigningOutIsSaidNotToBeMade(t *testing.T) {
+func TestASignedOutTabKeepsItsNoteAndDecidesNothing(t *testing.T) {
 	t.Parallel()
 	d := newTeamDesk(t)
 	send, b := d.swallowed("order-1"), d.browser()
 	b.visit("/sends/" + send.ID)
 	b.signIn("night")
+	b.typeIn("note", "Half a thought")
 
-	// As another tab would.
-	eval[bool](b, `fetch(document.querySelector("header form").action, {method: "POST"}).then(() => true)`)
+	b.postFromAnotherTab("/sign-out", nil)
 	d.swallowed("order-2")
 	b.sees("You have been signed out")
+	b.postFromAnotherTab("/sign-in", url.Values{"name": {"night"}, "password": {password}})
+	d.swallowed("order-3")
+	b.seesNo("You have been signed out")
+	require.Equal(t, "Half a thought", b.note())
 
+	b.postFromAnotherTab("/sign-out", nil)
 	b.follow("Mark as sent")
 	b.sees("You had been signed out, so nothing was done.")
 	b.signIn("night")
 	require.Equal(t, "/sends/"+send.ID, b.address())
 	b.sees("It may have arrived.")
 	require.Empty(t, d.Audit("send.decided"))
+}
+
+// postFromAnotherTab posts a form with the browser's cookies, and leaves the page as it is.
+func (b *browser) postFromAnotherTab(path string, form url.Values) {
+	b.t.Helper()
+	require.True(b.t, eval[bool](b, `fetch(%s, {method: "POST", body: new URLSearchParams(%s)}).then((response) => response.ok)`, b.site+path, form.Encode()))
 }
