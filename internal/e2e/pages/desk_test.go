@@ -2,10 +2,10 @@ package pages
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/crypto/bcrypt"
 
 	"github.com/needsyou/needsyou/internal/testkit"
 )
@@ -42,8 +42,8 @@ destinations:
 // newTeamDesk has the operators day and night, and the viewer guest, below a base path.
 func newTeamDesk(t *testing.T) *desk {
 	t.Helper()
-	hash := testkit.Invocation{Dir: t.TempDir(), Stdin: password + "\n"}.Run(t, "password")
-	require.Zero(t, hash.Code, hash.Stderr)
+	hash, err := bcrypt.GenerateFromPassword([]byte(password), bcrypt.MinCost) // The usual cost takes seconds under the race detector.
+	require.NoError(t, err)
 	d := newDesk(t, testkit.SQLite(t), fmt.Sprintf(`
 public_url: http://127.0.0.1/needsyou
 auth:
@@ -53,7 +53,7 @@ auth:
     guest: {role: viewer, password_hash: %[1]q}
   tokens:
     tests: {role: operator, token: %[2]q}
-`, strings.TrimSpace(hash.Stdout), token))
+`, hash, token))
 	d.Client = d.As(token)
 	d.URL += "/needsyou"
 	return d
