@@ -70,13 +70,13 @@ func (p *Probe) report(s *standing) incidents.Report {
 		CausedBy: s.fold.under, QuietUntil: s.fold.quietUntil,
 		Title:  p.name(s.id) + " is down",
 		Detail: p.lastCheck(s) + " " + p.streak(s),
-		Doing:  fmt.Sprintf("It is checked every %s, and this entry drains once it has passed %s.", p.Every, inARow(p.ClearAfter, "check")),
+		Doing:  fmt.Sprintf("It is checked every %s, and this clears once it has passed %s.", p.Every, inARow(p.ClearAfter, "check")),
 		Advice: "Find out why it fails. If this is planned work, pause the probe.",
 	}
 	switch {
 	case p.Heartbeat != nil:
 		report.Title = p.name(s.id) + " has not succeeded"
-		report.Doing = "This entry drains after " + inARow(p.ClearAfter, "successful ping") + "."
+		report.Doing = "This clears after " + inARow(p.ClearAfter, "successful ping") + "."
 		report.Advice = "Look at the job's log, and run it again if that is safe."
 	case s.setbacks > 0:
 		report.Doing = "Checks are spaced further and further apart, so that no account is locked or throttled. The next is at " + words.Time(s.nextAt) + "."
@@ -120,7 +120,7 @@ func (p *Probe) certificateReport(s *standing) incidents.Report {
 		Cause: certificateCause(s.id), Kind: incidents.KindProbe, Source: s.id, Severity: incidents.Warning, Runbook: p.Runbook,
 		Title:  "The certificate of " + p.name(s.id) + " expires on " + expires.Format(time.DateOnly),
 		Detail: fmt.Sprintf("The certificate %q, in the chain that was verified, is valid until %s.", words.Cut(s.certificate.Subject, 200), words.Time(expires)),
-		Doing:  "This entry drains when a check sees a newer certificate.",
+		Doing:  "This clears when a check sees a newer certificate.",
 		Advice: "Renew the certificate, or ask whoever runs the server to.",
 	}
 }

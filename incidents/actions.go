@@ -77,7 +77,7 @@ func (in *Inbox) Dismiss(ctx context.Context, actor string, id store.ID, note st
 		case e.Kind == KindUncertainSend || e.Kind == KindStalledSend:
 			return refuse(tx, actor, e, "A send's entry cannot be dismissed. Decide the send instead.")
 		case !e.Dismissible:
-			return refuse(tx, actor, e, "This entry drains by itself when its cause clears. Snooze it to stop its alerts.")
+			return refuse(tx, actor, e, "This entry clears by itself with its cause. Snooze it to stop its alerts.")
 		}
 		return closeEntry(tx, e, Resolved, actor, EventDismissed, strings.TrimSpace(note))
 	})
@@ -87,7 +87,7 @@ func (in *Inbox) whileOpen(ctx context.Context, actor string, id store.ID, actio
 	return in.act(ctx, id, func(tx *store.Tx, e Entry) error {
 		switch e.State {
 		case Drained:
-			return refuse(tx, actor, e, "This entry drained at %s.", words.Time(e.ClosedAt))
+			return refuse(tx, actor, e, "This entry cleared at %s.", words.Time(e.ClosedAt))
 		case Resolved:
 			return refuse(tx, actor, e, "%s closed this entry at %s.", e.ClosedBy, words.Time(e.ClosedAt))
 		}

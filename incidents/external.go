@@ -74,12 +74,12 @@ func (e External) report(cause, system string, now time.Time) Report {
 	report := Report{
 		Cause: cause, Kind: KindExternal, Source: system, Severity: cmp.Or(e.Severity, Critical),
 		Title: e.Title, Detail: e.Detail, Link: e.Link, Dismissible: true,
-		Doing:  "This entry drains when the system that raised it clears it.",
+		Doing:  "This clears when the system that raised it says so.",
 		Advice: "Deal with it there. If that system will never clear it, dismiss it.",
 	}
 	if e.TTL > 0 {
 		report.StaleAt, report.Dismissible = now.Add(e.TTL), false
-		report.Doing = "This entry drains when the system that raised it clears it, or has not repeated it for " + words.Duration(e.TTL) + "."
+		report.Doing = "This clears when the system that raised it says so, or has not repeated it for " + words.Duration(e.TTL) + "."
 		report.Advice = "Deal with it there."
 	}
 	return report
