@@ -24,8 +24,6 @@ type block struct {
 	first, last store.ID
 }
 
-const selectBlocks = `SELECT destination, first_id, last_id FROM send_words`
-
 func scanBlock(row store.Row) (b block, err error) {
 	err = row.Scan(&b.destination, &b.first, &b.last)
 	return b, err
@@ -150,18 +148,17 @@ func (r run) join(tx *store.Tx) error {
 
 // forget takes the words of sends that were removed out of the blocks that overlap gone.
 func forget(tx *store.Tx, gone block) error {
-	blocks, err := store.All(tx, scanBlock, selectBlocks+` WHERE destination = $1 AND first_id <= $3 AND last_id >= $2 ORDER BY first_id`,
-		gone.destination, gone.first, gone.last)
+	blocks, err := store.All(tx, scanBlock, `DELETE FROM send_words WHERE last_id IN
+		(SELECT last_id FROM send_words WHERE destination = $1 AND first_id <= $3 AND last_id + 0 >= $2)
+		RETURNING destination, first_id, last_id`, gone.destination, gone.first, gone.last) // The sum keeps SQLite to the index of the oldest.
 	for i := 0; err == nil && i < len(blocks); i++ {
-		err = blocks[i].rewrite(tx)
+		err = blocks[i].rebuild(tx)
 	}
 	return err
 }
 
-func (b block) rewrite(tx *store.Tx) error {
-	if err := tx.Exec(`DELETE FROM send_words WHERE last_id = $1`, b.last); err != nil {
-		return err
-	}
+// rebuild stores a block again, from the sends that are left of it.
+func (b block) rebuild(tx *store.Tx) error {
 	left, err := b.read(tx, States())
 	if err != nil {
 		return err

@@ -14,12 +14,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/needsyou/needsyou/internal/store"
-	"github.com/needsyou/needsyou/internal/testkit"
 )
 
 // However sends are stored, packed and pruned, a search finds what reading every send would.
 func TestASearchMissesNothingAndKeepsNothingPruned(t *testing.T) {
-	testkit.Stores(t, func(t *testing.T, db *store.DB) {
+	inTurn(t, func(t *testing.T, db *store.DB) {
 		check(t, "8", func(t *rapid.T) {
 			s := &shelf{service: New(db, slog.New(slog.DiscardHandler))}
 			s.write(t, func(b *Batch) error {

@@ -19,29 +19,34 @@ import (
 // rows: an entry for each send that needs a person, and an audit row for each
 // refusal and decision.
 func TestStoredTransitionsKeepThePromises(t *testing.T) {
-	for engine, database := range map[string]func(testing.TB) string{"sqlite": testkit.SQLite, "postgres": testkit.Postgres} {
-		t.Run(engine, func(t *testing.T) {
-			service, made := New(testkit.Open(t, database(t)), slog.New(slog.DiscardHandler)), 0
-			check(t, "60", func(t *rapid.T) {
-				made++
-				m := newModel(t, service.db.Now())
-				stored := &storedSend{service: service, audited: map[string]int{}}
-				stored.write(t, m, func(b *Batch) (err error) {
-					request := Request{Key: fmt.Sprint(made), ExpiresAt: m.status.ExpiresAt}
-					stored.send, _, err = b.insert(newHandover(service.Route("pay"), request, jsonPayload(nil)))
-					return err
-				})
-				m.apply = stored.apply
-				m.run(t)
+	inTurn(t, func(t *testing.T, db *store.DB) {
+		service, made := New(db, slog.New(slog.DiscardHandler)), 0
+		check(t, "60", func(t *rapid.T) {
+			made++
+			m := newModel(t, service.db.Now())
+			stored := &storedSend{service: service, audited: map[string]int{}}
+			stored.write(t, m, func(b *Batch) (err error) {
+				request := Request{Key: fmt.Sprint(made), ExpiresAt: m.status.ExpiresAt}
+				stored.send, _, err = b.insert(newHandover(service.Route("pay"), request, jsonPayload(nil)))
+				return err
 			})
-			tallies, err := service.Counts(t.Context())
-			require.NoError(t, err)
-			for _, state := range States() {
-				n, err := store.Value[int](service.db.Read(t.Context()), `SELECT COUNT(*) FROM sends WHERE state = $1`, state)
-				require.NoError(t, err)
-				require.Equal(t, n, tallies["pay"][state], state)
-			}
+			m.apply = stored.apply
+			m.run(t)
 		})
+		tallies, err := service.Counts(t.Context())
+		require.NoError(t, err)
+		for _, state := range States() {
+			n, err := store.Value[int](service.db.Read(t.Context()), `SELECT COUNT(*) FROM sends WHERE state = $1`, state)
+			require.NoError(t, err)
+			require.Equal(t, n, tallies["pay"][state], state)
+		}
+	})
+}
+
+// inTurn runs a test on one engine and then the other, since [check] sets flags.
+func inTurn(t *testing.T, test func(*testing.T, *store.DB)) {
+	for engine, database := range map[string]func(testing.TB) string{"sqlite": testkit.SQLite, "postgres": testkit.Postgres} {
+		t.Run(engine, func(t *testing.T) { test(t, testkit.Open(t, database(t))) })
 	}
 }
 

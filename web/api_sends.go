@@ -63,14 +63,19 @@ func (s *Server) handOver(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	send := accepted.Send
-	if wait > 0 && !accepted.Proceed {
-		s.await(r, send, wait)
-		if send, err = sends.Get(s.DB.Read(r.Context()), send.ID); err != nil {
-			return err
-		}
-	}
 	var answer handedOver
-	if answer.Document, err = s.document(r, send); err != nil {
+	switch {
+	case wait > 0 && !accepted.Proceed:
+		s.await(r, send, wait)
+		if send, err = sends.Get(s.DB.Read(r.Context()), send.ID); err == nil {
+			answer.Document, err = s.document(r, send)
+		}
+	case accepted.Started:
+		answer.Document = send.Document()
+	default:
+		answer.Document, err = s.document(r, send)
+	}
+	if err != nil {
 		return err
 	}
 	if s.Sends.Route(send.Destination).Reported != nil {

@@ -71,7 +71,7 @@ paths:
         - {name: destination, in: query, schema: {type: string}}
         - {name: state, in: query, schema: {$ref: "#/components/schemas/SendState"}}
         - {name: key, in: query, schema: {type: string}}
-        - {name: search, in: query, schema: {type: string}, description: Text to look for}
+        - {name: search, in: query, schema: {type: string}, description: "An id or a key, or else any part of a key, summary or label. At most 1,000 bytes"}
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Limit"
       responses:

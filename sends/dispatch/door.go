@@ -30,31 +30,31 @@ type door struct {
 // visitor is a hand-over at the door.
 type visitor struct {
 	handover sends.Handover
-	// send is what the latest run of the turn stored, or zero.
-	send sends.Send
-	left chan struct{}
+	// answer is from the latest run of the turn. Unless it says Created, nothing was stored.
+	answer Accepted
+	left   chan struct{}
 }
 
 func (v *visitor) leave(committed bool) {
 	if !committed {
-		v.send = sends.Send{}
+		v.answer = Accepted{}
 	}
 	close(v.left)
 }
 
 func newDoor() *door { return &door{bell: make(chan struct{}, 1)} }
 
-// knock gives the send once it is on disk, or the zero send.
-func (d *Dispatcher) knock(h sends.Handover) sends.Send {
+// knock answers once the send is on disk, or else with the zero value.
+func (d *Dispatcher) knock(h sends.Handover) Accepted {
 	d.mu.Lock()
 	l := d.loops[h.Route.ID]
 	d.mu.Unlock()
 	v := &visitor{handover: h, left: make(chan struct{})}
 	if l == nil || h.Route.Reported != nil || h.Size() > maxVisitorSize || !l.door.join(v) {
-		return sends.Send{}
+		return Accepted{}
 	}
 	<-v.left
-	return v.send
+	return v.answer
 }
 
 func (d *door) join(v *visitor) bool {

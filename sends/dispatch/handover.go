@@ -12,6 +12,8 @@ type Accepted struct {
 	Send sends.Send
 	// Created is false for a key that was handed over before.
 	Created bool
+	// Started means that the send, shown as it was accepted, waits for nothing: its first attempt has begun.
+	Started bool
 	// Proceed tells the application of a reported destination to make the call now.
 	// It is true once for each attempt, however many callers race.
 	Proceed bool
@@ -23,8 +25,8 @@ func (d *Dispatcher) HandOver(ctx context.Context, actor sends.Actor, request se
 	if err != nil {
 		return Accepted{}, err
 	}
-	if send := d.knock(handover); send.ID != 0 {
-		return Accepted{Send: send, Created: true}, nil
+	if answer = d.knock(handover); answer.Created {
+		return answer, nil
 	}
 	err = d.db.Write(ctx, func(tx *store.Tx) (err error) {
 		batch := d.sends.Begin(tx)

@@ -135,16 +135,17 @@ func (t *turn) startFrom(lane sends.Lane, n int) error {
 }
 
 // admit stores the hand-overs that came to the door, and starts those that need not wait.
-func (t *turn) admit() (err error) {
+func (t *turn) admit() error {
 	for _, v := range t.owner.visitors {
 		if v.handover.Route != t.route {
 			continue // It was checked under another configuration.
 		}
-		var job *sends.Job
-		if v.send, job, err = t.batch.Admit(v.handover, t.caughtUp && t.gate.room(t.inFlight()) > 0); err != nil {
+		send, job, err := t.batch.Admit(v.handover, t.caughtUp && t.gate.room(t.inFlight()) > 0)
+		if err != nil {
 			return err
 		}
-		if job != nil {
+		if v.answer = (Accepted{Send: send, Created: send.ID != 0, Started: job != nil}); job != nil {
+			v.answer.Send.Reason = "Its first attempt is starting."
 			t.launch(job)
 		}
 	}

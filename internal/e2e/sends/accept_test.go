@@ -156,12 +156,13 @@ func TestListsFilterAndSearch(t *testing.T) {
 		s := testkit.Serve(t, database, pay(provider.URL, "")+destination("sms", provider.URL, ""))
 		later := time.Now().Add(time.Hour)
 		first := s.AwaitSend(s.Hand("pay", "a").ID, "sent")
-		s.HandOver(object{"destination": "sms", "key": "a", "not_before": later, "summary": "Écrire 100% à Zoë"})
+		s.HandOver(object{"destination": "sms", "key": "a", "not_before": later, "summary": "Écrire 100% à Bea"})
 		s.HandOver(object{"destination": "pay", "key": "b", "not_before": later, "labels": object{"Order": "X_9"}})
 		for query, want := range map[string]string{
 			"": "pay/b sms/a pay/a", "destination=pay": "pay/b pay/a", "state=QUEUED": "pay/b sms/a", "key=a": "sms/a pay/a",
 			"key=a&state=sent": "pay/a", "destination=sms&state=sent": "", "search=" + first.ID: "pay/a",
 			"search=%C3%A9CRIRE": "sms/a", "search=%25": "sms/a", "search=*": "", "search=%5Ba%5D": "", "search=order%3Dx_9": "pay/b", "search=x_9&state=sent": "",
+			"search=b": "pay/b", "search=b&destination=sms": "sms/a", // A key elsewhere hides nothing.
 		} {
 			var got []string
 			for cursor, more := "", true; more; more = cursor != "" {
@@ -176,5 +177,6 @@ func TestListsFilterAndSearch(t *testing.T) {
 			}
 			require.Equal(t, want, strings.Join(got, " "), query)
 		}
+		require.Contains(t, s.Get("/api/v1/sends?search="+strings.Repeat("*", 20_000)).Want(http.StatusBadRequest).Body, "the limit is 1000")
 	})
 }

@@ -59,3 +59,17 @@ func TestHandOversThatComeTogetherAreAnsweredApart(t *testing.T) {
 		}
 	})
 }
+
+func TestASendThatGoesAtOnceIsNotSaidToWaitForTheRate(t *testing.T) {
+	testkit.Engines(t, func(t *testing.T, database string) {
+		provider := testkit.NewProvider(t)
+		s := testkit.Serve(t, database, pay(provider.URL, ""))
+		s.AwaitSend(s.Hand("pay", "first").ID, "sent") // The destination has an owner.
+		s.Reload(pay(provider.URL, "rate: 1/h"))
+		s.HandOver(object{"destination": "pay", "key": "later", "not_before": "2100-01-01T00:00:00Z"}) // The owner has the new rate.
+
+		require.NotContains(t, s.Hand("pay", "second").Reason, "rate")
+		provider.Await(2)
+		require.Contains(t, s.Hand("pay", "third").Reason, "rate")
+	})
+}
