@@ -28,7 +28,7 @@ func (s *Service) List(ctx context.Context, actor Actor, f Filter, before store.
 	switch f.Text = strings.TrimSpace(f.Text); {
 	case actor.Scope != nil && len(actor.Scope) == 0:
 	case f.Text != "":
-		ids, err = f.search(s.db, q, actor, before, limit+1)
+		ids, err = f.search(q, actor, before, limit+1)
 	case f.Key == "" && (f.Destination != "" || f.State != "" || actor.Scope != nil):
 		ids, err = f.merge(q, actor, before, limit+1)
 	default:

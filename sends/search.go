@@ -9,7 +9,7 @@ import (
 )
 
 // search gives the sends that the text names by id or key or, if the filter has none such, those whose words hold it.
-func (f Filter) search(db *store.DB, q store.Querier, actor Actor, before store.ID, limit int) ([]store.ID, error) {
+func (f Filter) search(q store.Querier, actor Actor, before store.ID, limit int) ([]store.ID, error) {
 	if err := fault.Length("search", f.Text, maxSummary); err != nil {
 		return nil, err
 	}
@@ -25,18 +25,18 @@ func (f Filter) search(db *store.DB, q store.Querier, actor Actor, before store.
 	case len(found) > 0:
 		return named(before, limit)
 	}
-	return f.searchWords(db, q, actor, before, limit)
+	return f.searchWords(q, actor, before, limit)
 }
 
 // searchWords goes back through the blocks that have the text, until none can hold a send that is new enough.
-func (f Filter) searchWords(db *store.DB, q store.Querier, actor Actor, before store.ID, limit int) (ids []store.ID, err error) {
+func (f Filter) searchWords(q store.Querier, actor Actor, before store.ID, limit int) (ids []store.ID, err error) {
 	text, states, seen := strings.ToLower(f.Text), States(), map[block]bool{}
 	if f.State != "" {
 		states = []State{f.State}
 	}
 	// A further round starts from the newest again, since blocks may have been joined meanwhile.
 	for n := limit; ; n *= 100 {
-		blocks, err := f.blocks(db, q, actor, before, n)
+		blocks, err := f.blocks(q, actor, before, n)
 		if err != nil {
 			return nil, err
 		}
@@ -67,13 +67,13 @@ func (f Filter) searchWords(db *store.DB, q store.Querier, actor Actor, before s
 }
 
 // blocks gives the newest n that have the text, and a send that the rest of the filter picks.
-func (f Filter) blocks(db *store.DB, q store.Querier, actor Actor, before store.ID, n int) ([]block, error) {
+func (f Filter) blocks(q store.Querier, actor Actor, before store.ID, n int) ([]block, error) {
 	const has = `EXISTS (SELECT 1 FROM sends WHERE destination = send_words.destination AND id BETWEEN first_id AND last_id AND `
 	c := Filter{Destination: f.Destination}.clauses(actor, 0)
 	c.AndIf("first_id < ?", before)
 	c.AndIf(has+"state = ?)", f.State)
 	c.AndIf(has+"key = ?)", f.Key)
-	c.And(db.Contains("words", strings.ToLower(f.Text)))
+	c.And("strpos(words, ?) > 0", strings.ToLower(f.Text))
 	query := `SELECT destination, first_id, last_id FROM send_words` + c.Where() + ` ORDER BY last_id DESC LIMIT ` + c.Arg(n)
 	return store.All(q, scanBlock, query, c.Args...)
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net/url"
@@ -31,6 +32,19 @@ var pragmas = [][2]string{
 	{"cache_size", "-8000"},
 	{"wal_autocheckpoint", "4000"},
 	{"journal_size_limit", "33554432"},
+}
+
+// SQLite is given PostgreSQL's strpos, which is several times faster than its own
+// ways to find text. It counts bytes, so only its comparison with 0 is alike on both.
+func init() {
+	sqlitedriver.MustRegisterFunction("strpos", &sqlitedriver.FunctionImpl{
+		NArgs: 2, Deterministic: true, VolatileArgs: true,
+		Scalar: func(_ *sqlitedriver.FunctionContext, args []driver.Value) (driver.Value, error) {
+			text, _ := args[0].(string)
+			part, _ := args[1].(string)
+			return int64(strings.Index(text, part) + 1), nil
+		},
+	})
 }
 
 type sqlite struct {

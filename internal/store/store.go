@@ -119,14 +119,6 @@ func (db *DB) Write(ctx context.Context, change func(tx *Tx) error) error {
 	return tx.refusal
 }
 
-// Contains gives, for [Clauses.And], the engine's fastest condition that a column holds a piece of text.
-func (db *DB) Contains(column, text string) (condition string, value any) {
-	if _, ok := db.engine.(*sqlite); ok {
-		return column + " GLOB ?", "*" + strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace(text) + "*"
-	}
-	return "strpos(" + column + ", ?) > 0", text
-}
-
 // Read gives a [Querier] outside any transaction.
 func (db *DB) Read(ctx context.Context) Querier { return reader{ctx, db} }
 
