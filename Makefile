@@ -37,7 +37,7 @@ dist: ## Build a static archive for each platform, and their checksums, in dist/
 	cd dist && $(SHA256SUM) *.tar.gz > SHA256SUMS
 
 bench: build ## Run the benchmarks, one package at a time.
-	TEST_BINARY="$(CURDIR)/bin/needsyou" go test -p=1 -run='^$$' -bench=. -timeout=60m ./internal/bench/...
+	TEST_BINARY="$(CURDIR)/bin/needsyou" go test -p=1 -run='^$$' -bench=. -benchtime=3s -timeout=60m ./internal/bench/...
 
 torture: build ## Run the fault-injection test at full length.
 	TEST_BINARY="$(CURDIR)/bin/needsyou" go test -count=1 -timeout=60m -v ./internal/torture -full

@@ -41,8 +41,9 @@ func (s Selection) clauses(now time.Time) *store.Clauses {
 		c.And("caused_by = 0 AND snoozed_until <= ? AND (send_id > 0 OR dismissible)", now)
 	case Clearing:
 		c.And("caused_by = 0 AND snoozed_until <= ? AND send_id = 0 AND NOT dismissible", now)
+		c.And("kind IN ('destination', 'external', 'probe', 'system')") // It lets the index skip the entries of sends.
 	case Snoozed:
-		c.And("caused_by = 0 AND snoozed_until > ?", now)
+		c.And("caused_by = 0 AND snoozed_until > 0 AND snoozed_until > ?", now)
 	}
 	c.AndIf("kind = ?", s.Kind)
 	c.AndIf("source = ?", s.Source)

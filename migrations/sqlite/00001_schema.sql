@@ -84,6 +84,8 @@ CREATE INDEX entries_by_parent ON entries (caused_by) WHERE caused_by > 0;
 -- Open entries are counted, grouped and sorted from this index alone, for the inbox and for alerts.
 CREATE INDEX entries_inbox ON entries (state, caused_by, kind, source, severity, opened_at, id,
     snoozed_until, send_id, dismissible, taken_by, quiet_until, recurrences) WHERE state = 'open';
+CREATE INDEX entries_snoozed ON entries (state, caused_by, kind, source, severity, opened_at, id,
+    snoozed_until, taken_by) WHERE state = 'open' AND snoozed_until > 0;
 CREATE INDEX entries_by_closing ON entries (closed_at, id, kind, source, severity) WHERE closed_at > 0;
 
 CREATE TABLE entry_events (

@@ -1,7 +1,4 @@
-// Package pages measures the pages of a crowded service on SQLite, through its
-// real binary:
-//
-//	go test -run=NONE -bench=. -benchtime=100x ./internal/bench/pages
+// Package pages measures the pages of a crowded service, through its real binary.
 package pages
 
 import (
@@ -26,7 +23,11 @@ import (
 func TestMain(m *testing.M) { testkit.Main(m) }
 
 func BenchmarkPages(b *testing.B) {
-	c := newCrowd(b)
+	b.Run("sqlite", func(b *testing.B) { pages(b, newCrowd(b, testkit.SQLite(b))) })
+	b.Run("postgres", func(b *testing.B) { pages(b, newCrowd(b, testkit.Postgres(b))) })
+}
+
+func pages(b *testing.B, c crowd) {
 	for _, page := range [][2]string{
 		{"inbox", "/"},
 		{"inbox-filtered", "/?severity=critical&taken=nobody"},
@@ -54,6 +55,7 @@ func BenchmarkPages(b *testing.B) {
 		{"alerts", "/alerts"},
 		{"audit", "/audit"},
 		{"audit-filtered", "/audit?action=entry.raised&actor=needsyou"},
+		{"audit-by-time", "/audit?since=2020-01-01"},
 	} {
 		b.Run(page[0], func(b *testing.B) {
 			client := testkit.NewClient(b, c.URL)
@@ -74,7 +76,7 @@ func BenchmarkPages(b *testing.B) {
 // BenchmarkOpenTabs sends for a while without tabs and then with 200, in turn.
 // It takes the same time whatever -benchtime says.
 func BenchmarkOpenTabs(b *testing.B) {
-	c := newCrowd(b)
+	c := newCrowd(b, testkit.SQLite(b))
 	turns, length := 3, 15*time.Second
 	if testing.Short() {
 		turns, length = 1, 2*time.Second
