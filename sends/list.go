@@ -3,6 +3,7 @@ package sends
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -64,16 +65,29 @@ func newest(q store.Querier, c *store.Clauses, limit int) ([]store.ID, error) {
 // That way one index serves every filter, and each send costs less to store.
 func (f Filter) merge(q store.Querier, actor Actor, before store.ID, limit int) (ids []store.ID, err error) {
 	tallies, err := Tallies(q)
-	for destination, tally := range tallies {
-		for state := range tally {
-			if err == nil && actor.sees(destination) && cmp.Or(f.Destination, destination) == destination && cmp.Or(f.State, state) == state {
-				var some []store.ID
-				some, err = newest(q, Filter{Destination: destination, State: state}.clauses(Actor{}, before), limit)
-				ids = append(ids, some...)
-			}
+	for destination := range tallies {
+		if err != nil || !actor.sees(destination) || cmp.Or(f.Destination, destination) != destination {
+			continue
 		}
+		// All states are read in one statement, or a send that moved between two could be missed.
+		var c store.Clauses
+		var parts []string
+		rest := ` AND destination = ` + c.Arg(destination) + ` AND id < ` + c.Arg(cmp.Or(before, math.MaxInt64)) + ` ORDER BY id DESC LIMIT ` + c.Arg(limit)
+		for _, state := range f.states() {
+			parts = append(parts, `SELECT id FROM (SELECT id FROM sends WHERE state = `+c.Arg(state)+rest+`) AS newest`)
+		}
+		var some []store.ID
+		some, err = store.All(q, store.Column[store.ID], strings.Join(parts, ` UNION ALL `), c.Args...)
+		ids = append(ids, some...)
 	}
 	return newestOf(ids, limit), err
+}
+
+func (f Filter) states() []State {
+	if f.State == "" {
+		return States()
+	}
+	return []State{f.State}
 }
 
 func newestOf(ids []store.ID, limit int) []store.ID {

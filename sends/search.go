@@ -30,10 +30,7 @@ func (f Filter) search(q store.Querier, actor Actor, before store.ID, limit int)
 
 // searchWords goes back through the blocks that have the text, until none can hold a send that is new enough.
 func (f Filter) searchWords(q store.Querier, actor Actor, before store.ID, limit int) (ids []store.ID, err error) {
-	text, states, seen := strings.ToLower(f.Text), States(), map[block]bool{}
-	if f.State != "" {
-		states = []State{f.State}
-	}
+	text, seen := strings.ToLower(f.Text), map[block]bool{}
 	// A further round starts from the newest again, since blocks may have been joined meanwhile.
 	for n := limit; ; n *= 100 {
 		blocks, err := f.blocks(q, actor, before, n)
@@ -49,7 +46,7 @@ func (f Filter) searchWords(q store.Querier, actor Actor, before store.ID, limit
 					return ids, nil
 				}
 			}
-			candidates, err := b.read(q, states)
+			candidates, err := b.read(q, f.states())
 			if err != nil {
 				return nil, err
 			}

@@ -73,3 +73,23 @@ func TestASendThatGoesAtOnceIsNotSaidToWaitForTheRate(t *testing.T) {
 		require.Contains(t, s.Hand("pay", "third").Reason, "rate")
 	})
 }
+
+func TestAListMissesNoSendThatChangesStateMeanwhile(t *testing.T) {
+	testkit.Engines(t, func(t *testing.T, database string) {
+		s := serve(t, database, testkit.NewProvider(t), "concurrency: 1")
+		const n = 100
+		pause(s)
+		handMany(s, n)
+		resume(s)
+		testkit.Await(t, "the last send to be sent", func() (done bool) {
+			for range 20 {
+				listed := testkit.List[testkit.Send](s.Client, "/api/v1/sends?destination=pay")
+				require.Len(t, listed, n)
+				if done = listed[0].State == "sent"; done {
+					break
+				}
+			}
+			return done
+		})
+	})
+}
