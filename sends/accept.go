@@ -13,12 +13,8 @@ import (
 // send with created false, or refuses the transaction and gives the zero send if
 // the payload is another.
 func (b *Batch) Accept(actor Actor, h Handover) (send Send, created bool, err error) {
-	room, err := b.hasRoom(h.Route)
-	if err == nil && room {
-		send, created, err = b.insert(h)
-	}
-	if err != nil || created {
-		return send, created, err
+	if send, _, err = b.Admit(h, false); err != nil || send.ID != 0 {
+		return send, err == nil, err
 	}
 	send, found, err := lockByKey(b.tx, h.Route.ID, h.request.Key)
 	if err != nil {
@@ -50,7 +46,7 @@ func (b *Batch) hasRoom(route *Route) (bool, error) {
 	return queued < route.MaxQueued, err
 }
 
-// Admit is [Batch.Accept] for a destination's owner. With atOnce it also starts
+// Admit is the part of [Batch.Accept] that stores a new send. With atOnce it also starts
 // the first attempt if that is due, so that one row is written for both steps. It
 // gives the send as it was accepted, and the job if one has started. Where there
 // is a key to compare or a refusal to make, it stores nothing and gives the zero send.

@@ -38,9 +38,8 @@ func (s *Service) List(ctx context.Context, actor Actor, f Filter, before store.
 	if err != nil || len(ids) == 0 {
 		return store.Page[Send]{}, err
 	}
-	var c store.Clauses
-	query := selectSends + ` WHERE id IN ` + store.List(&c, ids) + ` ORDER BY id DESC`
-	found, err := store.All(q, scanSend, query, c.Args...)
+	found, err := GetAll(q, ids)
+	slices.Reverse(found)
 	return store.Paginate(found, limit, func(s Send) string { return s.ID.String() }), err
 }
 
